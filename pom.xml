@@ -27,6 +27,7 @@
     <module>app-vpn</module>
     <module>app-proxy</module>
     <module>app-vdb</module>
+    <module>app-sns</module>
     <module>examples</module>
   </modules>
 
@@ -109,9 +110,29 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.rondo</groupId>
+        <artifactId>app-sns</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-web</artifactId>
+        <version>5.2.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
       </dependency>
       <dependency>
         <groupId>org.bouncycastle</groupId>

@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>io.rondo</groupId>
+      <artifactId>app-sns</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rondo</groupId>
       <artifactId>app-vdb</artifactId>
     </dependency>
     <dependency>

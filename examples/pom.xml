@@ -43,6 +43,10 @@
     </dependency>
     <dependency>
       <groupId>io.rondo</groupId>
+      <artifactId>app-sns</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rondo</groupId>
       <artifactId>app-vdb</artifactId>
     </dependency>
     <dependency>
@@ -75,7 +79,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,6 +18,7 @@ open module io.rondo.benchmarks {
   requires io.rondo.core;
   requires io.rondo.pki;
   requires io.rondo.proxy;
+  requires io.rondo.sns;
   requires io.rondo.vdb;
   requires io.rondo.vpn;
   requires jdk.jfr;

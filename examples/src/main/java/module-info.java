@@ -12,6 +12,7 @@ open module io.rondo.examples {
   requires io.rondo.core;
   requires io.rondo.pki;
   requires io.rondo.proxy;
+  requires io.rondo.sns;
   requires io.rondo.vdb;
   requires io.rondo.vpn;
   requires io.rondo.symphony;

@@ -1,0 +1,2 @@
+/** An invitation-only social network with no server. */
+package io.rondo.sns;

@@ -1,0 +1,30 @@
+import org.jspecify.annotations.NullMarked;
+
+/** An invitation-only social network on Rondo's ring. */
+@NullMarked
+module io.rondo.sns {
+  requires transitive io.rondo.core;
+  requires com.fasterxml.jackson.databind;
+  requires com.fasterxml.jackson.dataformat.cbor;
+  requires com.fasterxml.jackson.datatype.jsr310;
+  requires com.google.common;
+  requires gg.jte.runtime;
+  requires io.rondo.bloom;
+  requires io.rondo.pki;
+  requires io.vertx.core;
+  requires io.vertx.web;
+  requires org.bouncycastle.provider;
+  requires org.commonmark;
+  requires org.commonmark.ext.autolink;
+  requires org.commonmark.ext.gfm.strikethrough;
+  requires org.commonmark.ext.gfm.tables;
+  requires org.slf4j;
+  requires rdf4j.common.exception;
+  requires rdf4j.common.xml;
+  requires rdf4j.model;
+  requires rdf4j.model.api;
+  requires rdf4j.model.vocabulary;
+  requires rdf4j.rio.api;
+  requires rdf4j.rio.rdfxml;
+  requires rdf4j.rio.turtle;
+}
