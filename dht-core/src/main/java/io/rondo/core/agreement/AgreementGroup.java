@@ -38,6 +38,16 @@ public interface AgreementGroup {
   /** As {@link #query(byte[])}, for a slow one: it travels alone, and so holds up no other. */
   CompletableFuture<byte[]> query(byte[] query, Duration timeout);
 
+  /**
+   * As {@link #query(byte[])}, and as fresh, but if this node has a replica then that one answers.
+   * It asks the leader only what is committed, which takes one round trip. Use it for queries that
+   * need nothing which a machine keeps at the leader alone.
+   */
+  CompletableFuture<byte[]> queryNearby(byte[] query);
+
+  /** As {@link #queryNearby(byte[])}, for a slow one: it travels alone. */
+  CompletableFuture<byte[]> queryNearby(byte[] query, Duration timeout);
+
   /** Asks the leader how the group stands. */
   CompletableFuture<GroupStatus> status();
 

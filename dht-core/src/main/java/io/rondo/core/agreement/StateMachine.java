@@ -7,8 +7,8 @@ import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One replica's state. Its methods are called one at a time, never on the node's event loop, and
- * may block, though not on a call to their own group.
+ * One replica's state. Its methods are called one at a time, off the node's event loop unless
+ * {@link #isQuick} allows it, and may block, though not on a call to their own group.
  *
  * <p>From the same state and command, every replica must reach the same state and result. An {@link
  * IllegalArgumentException} from {@link #apply} refuses the command, and must leave the state as it
@@ -18,7 +18,7 @@ public interface StateMachine {
   /** Applies a committed command, and returns its result. */
   byte[] apply(Command command);
 
-  /** Answers a query and changes nothing. It runs at the leader. */
+  /** Answers a query and changes nothing. It runs at the leader, unless it was asked nearby. */
   byte[] query(byte[] query);
 
   /**
@@ -27,6 +27,14 @@ public interface StateMachine {
    */
   default CompletableFuture<byte[]> startQuery(byte[] query) {
     return completedFuture(query(query));
+  }
+
+  /**
+   * Says whether a command or query is sure to take only microseconds, and never to block. It may
+   * then run on the event loop, which saves two changes of thread. So may this method itself.
+   */
+  default boolean isQuick(byte[] request) {
+    return false;
   }
 
   /** Captures the state as it is now. It is written on another thread, while commands go on. */

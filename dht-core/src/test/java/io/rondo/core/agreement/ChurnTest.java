@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -51,6 +52,10 @@ class ChurnTest {
       String word = "w" + step;
       possible.add(word);
       Set<String> owed = Set.copyOf(done);
+      Consumer<byte[]> note =
+          read ->
+              owedByRead.merge(
+                  new String(read, UTF_8), owed, (a, b) -> a.size() > b.size() ? a : b);
       var unused =
           CompletableFuture.allOf(
               group
@@ -64,7 +69,8 @@ class ChurnTest {
                         }
                       }),
               group.submit(new byte[step % 8 == 0 ? 1 << 20 : 1]),
-              group.query(READ).thenAccept(read -> owedByRead.put(new String(read, UTF_8), owed)));
+              group.query(READ).thenAccept(note),
+              sim.anyNode().agreements().open(group.id()).queryNearby(READ).thenAccept(note));
       sim.advance(Duration.ofMillis(sim.random().nextInt(sim.random().nextBoolean() ? 10 : 600)));
       strike(sim, group);
     }

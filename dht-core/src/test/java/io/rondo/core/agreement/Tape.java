@@ -70,6 +70,12 @@ final class Tape implements DurableStateMachine {
     return query.length > 0 ? drawer.slowAnswer : completedFuture(query(query));
   }
 
+  /** Some are, so that work on the loop and off it take turns. */
+  @Override
+  public boolean isQuick(byte[] request) {
+    return request.length % 2 == 0;
+  }
+
   @Override
   public Snapshot snapshot() {
     drawer.snapshots.incrementAndGet();

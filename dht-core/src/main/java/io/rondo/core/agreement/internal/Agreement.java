@@ -86,6 +86,12 @@ public final class Agreement {
     return callers.computeIfAbsent(id, absent -> new Caller(id, this, around, directory));
   }
 
+  /** Says whether this node has a copy of a group. It runs on the loop. */
+  boolean holds(GroupId id) {
+    Replica replica = replicas.find(id.number());
+    return replica != null && replica.isActive() && !replica.isBlank();
+  }
+
   /** Finds a group, which must be of {@code type} unless that is null. It runs on the loop. */
   public CompletableFuture<Optional<Caller>> find(String name, @Nullable String type) {
     return read(name).thenApply(listings -> listings.only().map(listing -> open(listing, type)));

@@ -9,7 +9,7 @@ import io.rondo.core.transport.internal.Rpc;
 import java.util.List;
 
 /**
- * A request to a group's leader.
+ * A request to a group's leader, or to the caller's own replica.
  *
  * @param skip how many results the caller has already, from an answer that could not hold them all
  * @param bundle a {@link Bundle}
@@ -20,7 +20,9 @@ record Call(long group, Kind kind, int skip, byte[] bundle) {
     COMMAND,
     QUERY,
     /** Asks for the group's status. An item that is not empty chooses its members. */
-    STEER
+    STEER,
+    /** A query that a follower on the caller's own node may answer. */
+    NEARBY
   }
 
   private static final List<Kind> KINDS = List.of(Kind.values());

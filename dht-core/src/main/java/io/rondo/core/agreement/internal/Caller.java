@@ -56,6 +56,7 @@ public final class Caller implements AgreementGroup {
   private final AtomicLong waitingBytes = new AtomicLong();
   private final Lane commands = new Lane();
   private final Lane queries = new Lane();
+  private final Lane nearby = new Lane();
   private final Set<Flight> flights = new LinkedHashSet<>();
 
   /** The numbers of the command batches whose results are still wanted. */
@@ -119,6 +120,16 @@ public final class Caller implements AgreementGroup {
   /** As {@link #query(byte[])}, and decodes the result off the loop. */
   public <T> CompletableFuture<T> query(byte[] query, Function<byte[], T> decode) {
     return call(Call.Kind.QUERY, query, around.timeout(), false, decode);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> queryNearby(byte[] query) {
+    return call(Call.Kind.NEARBY, query, around.timeout(), false, Function.identity());
+  }
+
+  @Override
+  public CompletableFuture<byte[]> queryNearby(byte[] query, Duration timeout) {
+    return call(Call.Kind.NEARBY, query, timeout, true, Function.identity());
   }
 
   /** Submits a command from the loop, and completes there. */
@@ -255,10 +266,15 @@ public final class Caller implements AgreementGroup {
     }
     commands.launch();
     queries.launch();
+    nearby.launch();
   }
 
   private Lane laneOf(Call.Kind kind) {
-    return kind == Call.Kind.COMMAND ? commands : queries;
+    return kind == Call.Kind.COMMAND ? commands : kind == Call.Kind.NEARBY ? nearby : queries;
+  }
+
+  boolean hasOwnReplica() {
+    return agreement.holds(id);
   }
 
   /** Gives a batch its number, in the place of any that it had. */

@@ -35,6 +35,8 @@ final class Courier {
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final ListMultimap<Peer, Letter> bulk =
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final ListMultimap<NodeId, Reply<List<Letter>>> receipts =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Map<NodeId, Transport.Watch> watches = new HashMap<>();
   private final Set<NodeId> sought = new HashSet<>();
 
@@ -46,6 +48,19 @@ final class Courier {
 
   void post(Peer to, Letter letter) {
     (letter.message() instanceof Message.Append ? bulk : control).put(to, letter);
+  }
+
+  /** Puts off an empty reply until it can share a packet, as nothing waits for it. */
+  void oweReceipt(Peer to, Reply<List<Letter>> reply) {
+    receipts.put(to.id(), reply);
+  }
+
+  void sendAllReceipts() {
+    List.copyOf(receipts.keySet()).forEach(this::sendReceipts);
+  }
+
+  private void sendReceipts(NodeId to) {
+    receipts.removeAll(to).forEach(reply -> reply.succeed(List.of()));
   }
 
   void flush() {
@@ -75,6 +90,7 @@ final class Courier {
   private void send(Peer to, Rpc<List<Letter>, List<Letter>> rpc, List<Letter> letters) {
     Reply<List<Letter>> reply =
         Replies.of(returned -> returned.forEach(onReturned), failure -> search(to.id()));
+    sendReceipts(to.id());
     // Two seats on one node are an old one and its replacement, and only one of them is there.
     if (to.id().equals(around.self().id())) {
       around.loop().execute(() -> around.transport().call(to, rpc, letters, reply));

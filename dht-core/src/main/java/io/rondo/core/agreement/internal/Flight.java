@@ -89,7 +89,8 @@ final class Flight {
     if (over) {
       return;
     }
-    Peer target = caller.whereabouts.guess();
+    boolean own = kind == Call.Kind.NEARBY && misses == 0 && caller.hasOwnReplica();
+    Peer target = own ? around.self() : caller.whereabouts.guess();
     if (target == null) {
       miss(null, null);
       return;
@@ -105,7 +106,12 @@ final class Flight {
               Replies.of(there -> send(), failure -> onFailure(target, failure)));
       return;
     }
-    Call call = new Call(caller.id().number(), kind, answered, bundle);
+    Call call =
+        new Call(
+            caller.id().number(),
+            kind == Call.Kind.NEARBY && !own ? Call.Kind.QUERY : kind,
+            answered,
+            bundle);
     AtomicBoolean sent = new AtomicBoolean();
     awaited = true;
     around

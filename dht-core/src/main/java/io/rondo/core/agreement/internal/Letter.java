@@ -21,6 +21,8 @@ record Letter(long group, long from, long to, Message message) {
   private static final byte PULSE = 6;
   private static final byte NUDGE = 7;
   private static final byte TIMEOUT_NOW = 8;
+  private static final byte ENQUIRE = 9;
+  private static final byte READ_INDEX = 10;
 
   private static final Codec<List<Letter>> CODEC =
       new Codec<>() {
@@ -64,6 +66,10 @@ record Letter(long group, long from, long to, Message message) {
       out.writeBoolean(beat.quiet());
     } else if (message instanceof Message.Pulse pulse) {
       out.writeByte(PULSE).writeLong(pulse.round());
+    } else if (message instanceof Message.Enquire enquiry) {
+      out.writeByte(ENQUIRE).writeLong(enquiry.ticket());
+    } else if (message instanceof Message.ReadIndex answer) {
+      out.writeByte(READ_INDEX).writeLong(answer.ticket()).writeLong(answer.index());
     } else {
       checkArgument(!(message instanceof Message.Install), "a snapshot goes by shipment");
       out.writeByte(message instanceof Message.Nudge ? NUDGE : TIMEOUT_NOW);
@@ -85,6 +91,8 @@ record Letter(long group, long from, long to, Message message) {
       case REJECTED -> new Message.Rejected(term, in.readLong(), in.readLong(), in.readLong());
       case HEARTBEAT -> new Message.Heartbeat(term, in.readLong(), in.readLong(), in.readBoolean());
       case PULSE -> new Message.Pulse(term, in.readLong());
+      case ENQUIRE -> new Message.Enquire(term, in.readLong());
+      case READ_INDEX -> new Message.ReadIndex(term, in.readLong(), in.readLong());
       case NUDGE -> new Message.Nudge(term);
       case TIMEOUT_NOW -> new Message.TimeoutNow(term);
       default -> throw new IllegalArgumentException("message kind " + kind);

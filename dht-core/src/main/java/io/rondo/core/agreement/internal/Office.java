@@ -26,18 +26,6 @@ final class Office {
   static final Cbor<GroupStatus> STATUS = new Cbor<>(GroupStatus.class);
   static final Cbor<Roster> CHOICE = new Cbor<>(Roster.class);
 
-  /** A call, and the index that it waits for. */
-  private static final class Waiting {
-    final Call call;
-    final Reply<Answer> reply;
-    long index = Long.MAX_VALUE;
-
-    Waiting(Call call, Reply<Answer> reply) {
-      this.call = call;
-      this.reply = reply;
-    }
-  }
-
   final long term;
   final Placement placement;
 
@@ -81,7 +69,7 @@ final class Office {
     }
     while (!reads.isEmpty() && reads.element().index <= handed) {
       Waiting read = reads.remove();
-      if (read.call.kind() == Call.Kind.QUERY) {
+      if (read.call.kind() != Call.Kind.STEER) {
         runner.query(read.call, read.reply);
       } else {
         steer(read);

@@ -32,8 +32,8 @@ final class Porter {
 
   void open() {
     Transport transport = around.transport();
-    answer(Letter.CONTROL, replicas::deliver);
-    answer(Letter.BULK, replicas::deliver);
+    transport.handle(Letter.CONTROL, replicas::deliver);
+    transport.handle(Letter.BULK, replicas::deliver);
     transport.handle(Call.RPC, this::onCall);
     answer(Errands.ADOPT, (from, request) -> adopt(request));
     transport.serve(Errands.PAGE, (from, page) -> seated(page.group(), page.seat()).receive(page));

@@ -38,7 +38,7 @@ final class Replica implements Raft.Port {
   private static final int MAX_SENDERS = 32;
 
   /** What runs while the replica is active. */
-  private record Works(Runner runner, Applier applier) {}
+  private record Works(Runner runner, Applier applier, NearbyReads nearby) {}
 
   final Surroundings around;
   final Archive archive;
@@ -82,7 +82,7 @@ final class Replica implements Raft.Port {
     Runner runner = ended || works != null ? null : host.runnerFor(this);
     if (runner != null) {
       Applier applier = new Applier(this, runner);
-      works = new Works(runner, applier);
+      works = new Works(runner, applier, new NearbyReads(this, runner));
       if (!isBlank()) {
         applier.load();
       }
@@ -161,6 +161,7 @@ final class Replica implements Raft.Port {
     if (office != null) {
       office.flush(applier.handed());
     }
+    works.nearby().flush(applier.handed());
     if (deferredAck != null && !applier.isLoading()) {
       deferredAck.run();
       deferredAck = null;
@@ -185,7 +186,9 @@ final class Replica implements Raft.Port {
   void serve(Call call, Reply<Answer> reply) {
     if (office != null && raft.isLeader() && office.term == raft.term()) {
       office.serve(call, reply);
-    } else {
+    } else if (!(call.kind() == Call.Kind.NEARBY
+        && works != null
+        && works.nearby().offer(call, reply))) {
       raft.wake();
       reply.succeed(referral());
     }
@@ -313,8 +316,10 @@ final class Replica implements Raft.Port {
     ended = true;
     leaveOffice();
     if (works != null) {
-      closed = works.applier().close(destroy);
+      Works stopped = works;
       works = null;
+      stopped.nearby().close();
+      closed = stopped.applier().close(destroy);
     } else if (destroy) {
       Runner idle = host.runnerFor(this);
       closed = idle == null ? closed : idle.close(closed, true);

@@ -8,6 +8,7 @@ import io.rondo.core.error.OverloadedException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
+import io.rondo.core.transport.internal.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -110,6 +111,7 @@ final class Replicas {
     if (!replicas.isEmpty()) {
       ticker.within(TICK);
     }
+    courier.sendAllReceipts();
     long logBytes = 0;
     for (Replica replica : replicas.values()) {
       logBytes += replica.logBytes();
@@ -136,8 +138,8 @@ final class Replicas {
     courier.watchOnly(active().stream().flatMap(Replica::contacts).collect(Collectors.toSet()));
   }
 
-  /** Returns those of the letters whose seat is not here. */
-  List<Letter> deliver(Peer from, List<Letter> letters) {
+  /** Replies with those of the letters whose seat is not here. */
+  void deliver(Peer from, List<Letter> letters, Reply<List<Letter>> reply) {
     List<Letter> returned = new ArrayList<>(0);
     for (Letter letter : letters) {
       Replica replica = replicas.get(letter.group());
@@ -150,7 +152,11 @@ final class Replicas {
         replica.receive(from, letter.from(), letter.message());
       }
     }
-    return returned;
+    if (returned.isEmpty() && !replicas.isEmpty()) {
+      courier.oweReceipt(from, reply);
+    } else {
+      reply.succeed(returned);
+    }
   }
 
   private void onReturned(Letter letter) {

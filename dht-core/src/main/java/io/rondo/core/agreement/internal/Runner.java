@@ -3,6 +3,7 @@ package io.rondo.core.agreement.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.Command;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a replica's state machine off the loop. The loop calls its methods, whose work is done in
- * order, and gets their results back on the loop. After the first failure it does nothing more.
+ * Runs a replica's state machine, off the loop but for quick work. The loop calls its methods,
+ * whose work is done in order, and gets their results back on the loop. After the first failure it
+ * does nothing more.
  */
 final class Runner {
   private static final Logger log = LoggerFactory.getLogger(Runner.class);
@@ -40,6 +43,8 @@ final class Runner {
   /** What a machine was like once it had loaded an image. */
   record Loaded(boolean durable, long appliedIndex) {}
 
+  private static final int MAX_QUICK_BYTES = 16 << 10;
+
   private interface Work<T> {
     T run(StateMachine machine) throws IOException;
   }
@@ -49,6 +54,7 @@ final class Runner {
   private final Supplier<StateMachine> factory;
   private final Consumer<Throwable> onFailure;
   private final Set<Reply<Answer>> unanswered = new LinkedHashSet<>();
+  private final AtomicInteger inHand = new AtomicInteger();
   private volatile boolean ended;
 
   // These belong to whichever thread is running the work.
@@ -89,6 +95,7 @@ final class Runner {
   /** Applies the entries after {@code previous}, and gives an answer for each. */
   void apply(long previous, List<LogEntry> entries, Consumer<List<Answer>> then) {
     run(
+        isQuick(Lists.transform(entries, LogEntry::command)),
         machine -> {
           List<Answer> answers = new ArrayList<>(entries.size());
           long index = previous;
@@ -143,6 +150,7 @@ final class Runner {
           }
         };
     run(
+        isQuick(List.of(call.bundle())),
         machine -> {
           List<byte[]> items = Bundle.of(call.bundle()).items();
           List<CompletableFuture<Result>> results = new ArrayList<>(items.size());
@@ -194,21 +202,55 @@ final class Runner {
         null);
   }
 
+  /** Only the loop hands out work, so while none is in hand the machine is the loop's to use. */
+  private boolean isQuick(List<byte[]> bundles) {
+    StateMachine idle = inHand.get() == 0 && !ended ? machine : null;
+    long bytes = 0;
+    for (byte[] bundle : bundles) {
+      bytes += bundle.length;
+      if (idle == null || bundle.length == 0 || bytes > MAX_QUICK_BYTES) {
+        return false;
+      }
+      for (byte[] item : Bundle.of(bundle).items()) {
+        if (!isQuick(idle, item)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean isQuick(StateMachine machine, byte[] item) {
+    try {
+      return machine.isQuick(item);
+    } catch (RuntimeException malformed) {
+      return false; // The machine will have its say when it is given the item.
+    }
+  }
+
   private <T> void run(Work<T> work, @Nullable Consumer<T> then) {
-    serial.execute(
-        () -> {
-          try {
-            if (!ended) {
-              T result = work.run(machine());
-              if (then != null) {
-                facilities.post(() -> then.accept(result));
+    run(false, work, then);
+  }
+
+  private <T> void run(boolean onLoop, Work<T> work, @Nullable Consumer<T> then) {
+    inHand.incrementAndGet();
+    (onLoop ? MoreExecutors.directExecutor() : serial)
+        .execute(
+            () -> {
+              try {
+                if (!ended) {
+                  T result = work.run(machine());
+                  if (then != null) {
+                    facilities.post(() -> then.accept(result));
+                  }
+                }
+              } catch (IOException | RuntimeException | Error e) {
+                ended = true;
+                facilities.post(() -> onFailure.accept(e));
+              } finally {
+                inHand.decrementAndGet();
               }
-            }
-          } catch (IOException | RuntimeException | Error e) {
-            ended = true;
-            facilities.post(() -> onFailure.accept(e));
-          }
-        });
+            });
   }
 
   private StateMachine machine() {

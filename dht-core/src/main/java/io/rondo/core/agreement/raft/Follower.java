@@ -19,6 +19,9 @@ final class Follower {
   long round;
   int silentTicks;
 
+  /** Counts up with the order in which followers have answered their latest rounds. */
+  long arrival;
+
   private final Log log;
   private final Raft.Port port;
   private final long term;

@@ -3,9 +3,11 @@ package io.rondo.core.agreement.raft;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Leadership {
   private static final int IDLE_TICKS = 10;
   private static final int QUORUM_TICKS = 2 * Raft.ELECTION_TICKS;
+
+  private static final Comparator<Follower> PROMPTEST_FIRST =
+      Comparator.<Follower>comparingLong(each -> -each.round)
+          .thenComparingLong(each -> each.arrival);
 
   private record Read(long round, LongConsumer onConfirmed) {}
 
@@ -25,6 +31,7 @@ final class Leadership {
   private final Map<Long, Follower> followers = new LinkedHashMap<>();
   private final Deque<Read> reads = new ArrayDeque<>();
   private long round;
+  private long arrivals;
   private boolean roundDue;
   private int idleTicks;
   private boolean quiet;
@@ -124,7 +131,8 @@ final class Leadership {
             && reads.isEmpty()
             && log.commit() == log.last()
             && followers.values().stream().allMatch(this::needsNothing);
-    heartbeat();
+    round++;
+    followers.values().forEach(this::heartbeat);
     return rules.isQuorum(log.roster(), id -> id == self || of(id).silentTicks <= QUORUM_TICKS);
   }
 
@@ -137,10 +145,26 @@ final class Leadership {
     return requireNonNull(followers.get(id));
   }
 
-  private void heartbeat() {
-    for (Follower each : followers.values()) {
-      port.send(
-          each.id, new Message.Heartbeat(term, Math.min(each.match, log.commit()), round, quiet));
+  private void heartbeat(Follower to) {
+    port.send(to.id, new Message.Heartbeat(term, Math.min(to.match, log.commit()), round, quiet));
+  }
+
+  /** Asks only as many voters as a read needs. If one fails, the next tick asks them all. */
+  private void heartbeatThePromptest() {
+    List<Follower> voters = new ArrayList<>(followers.values());
+    voters.removeIf(each -> !log.roster().votes(each.id));
+    voters.sort(PROMPTEST_FIRST);
+    boolean votes = log.roster().votes(self);
+    int needed = votes ? rules.majority(voters.size() + 1) - 1 : rules.majority(voters.size());
+    voters.subList(0, needed).forEach(this::heartbeat);
+  }
+
+  private void onEnquiry(long from, long ticket) {
+    LongConsumer answer = index -> port.send(from, new Message.ReadIndex(term, ticket, index));
+    if (isEstablished() && rules.isVouchedFor(log.roster(), self, from)) {
+      answer.accept(log.commit());
+    } else {
+      read(answer);
     }
   }
 
@@ -154,7 +178,10 @@ final class Leadership {
     }
     follower.silentTicks = 0;
     if (message instanceof Message.Pulse pulse) {
+      follower.arrival = pulse.round() > follower.round ? ++arrivals : follower.arrival;
       follower.onPulse(pulse.round());
+    } else if (message instanceof Message.Enquire enquiry) {
+      onEnquiry(from, enquiry.ticket());
     } else if (message instanceof Message.Rejected rejection) {
       follower.onRejected(rejection);
     } else if (message instanceof Message.Accepted accepted && accepted.match() <= log.last()) {
@@ -170,7 +197,7 @@ final class Leadership {
     if (roundDue) {
       roundDue = false;
       round++;
-      heartbeat();
+      heartbeatThePromptest();
     }
     // The index is that of now, which is no lower than when the read began.
     while (!reads.isEmpty() && isEstablished() && isConfirmed(reads.element().round())) {

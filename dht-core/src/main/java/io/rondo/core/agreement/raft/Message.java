@@ -29,6 +29,12 @@ public sealed interface Message {
   /** The answer to a heartbeat, which does not wait for the disk. */
   record Pulse(long term, long round) implements Message {}
 
+  /** Asks what a follower's reads must wait for. It vouches for the leader as a pulse does. */
+  record Enquire(long term, long ticket) implements Message {}
+
+  /** The answer to an enquiry: an index that is committed, and of the leader's own term. */
+  record ReadIndex(long term, long ticket, long index) implements Message {}
+
   /** Asks a quiet leader to show that it is there. */
   record Nudge(long term) implements Message {}
 

@@ -79,6 +79,7 @@ public final class Raft {
   private long leader = NOBODY;
   private Role role = Role.FOLLOWER;
   private @Nullable Leadership leadership;
+  private @Nullable Enquiries enquiries;
   private int ticks;
   private int patience;
   private int trials;
@@ -142,9 +143,24 @@ public final class Raft {
     return log.last();
   }
 
-  /** Tells the index that a read must wait for, unless this leader's term ends first. */
+  /** Says whether this server leads, or knows who does. */
+  public boolean canRead() {
+    return leader != NOBODY;
+  }
+
+  /**
+   * Tells the index that a read must wait for, unless the term ends first or, on a follower, a
+   * message is lost.
+   */
   public void read(LongConsumer onConfirmed) {
-    leading().read(onConfirmed);
+    if (leadership != null) {
+      leadership.read(onConfirmed);
+      return;
+    }
+    if (enquiries == null) {
+      enquiries = new Enquiries(term, log, random);
+    }
+    enquiries.add(onConfirmed);
   }
 
   /** Says whether this leader has committed both an entry of its own and the last change. */
@@ -288,6 +304,8 @@ public final class Raft {
       quiet = beat.quiet();
       log.commitTo(Math.min(beat.commit(), log.last()));
       port.send(from, new Message.Pulse(term, beat.round()));
+    } else if (message instanceof Message.ReadIndex answer && enquiries != null) {
+      enquiries.onAnswer(answer);
     } else if (message instanceof Message.Install install) {
       follow(term, from);
       onInstall(install.point());
@@ -375,6 +393,7 @@ public final class Raft {
     if (newTerm > term) {
       term = newTerm;
       vote = NOBODY;
+      enquiries = null;
       unsaved = true;
     }
     // A term alone restarts no timer, or one that cannot win would keep the others from standing.
@@ -413,6 +432,9 @@ public final class Raft {
         leadership.abdicate();
         follow(term, NOBODY);
       }
+    }
+    if (enquiries != null) {
+      enquiries.flush(leader, port);
     }
     boolean changed = unsaved || log.handedOver() < log.last();
     if (!changed && promises.isEmpty()) {

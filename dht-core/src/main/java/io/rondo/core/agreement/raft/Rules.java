@@ -26,6 +26,14 @@ class Rules {
     return isQuorum(roster, answered);
   }
 
+  /**
+   * A follower's enquiry shows that it was still in the leader's term after its reads began, so it
+   * counts as an answer to a heartbeat. With three voters no other is needed.
+   */
+  boolean isVouchedFor(Roster roster, long leader, long enquirer) {
+    return isQuorum(roster, id -> id == leader || id == enquirer);
+  }
+
   /** The election restriction (section 3.6.1). */
   boolean isUpToDate(Message.Poll candidate, Log own) {
     return candidate.lastTerm() > own.lastTerm()

@@ -35,6 +35,18 @@ class RaftStormTest {
   }
 
   @Test
+  void catchesAFollowersReadThatTooFewVouchedFor() {
+    assertCaught(
+        "not linearizable",
+        new Rules() {
+          @Override
+          boolean isVouchedFor(Roster roster, long leader, long enquirer) {
+            return true;
+          }
+        });
+  }
+
+  @Test
   void catchesHalfOfTheVotersCountedAsAMajority() {
     assertCaught(
         "safety|completeness|committed",

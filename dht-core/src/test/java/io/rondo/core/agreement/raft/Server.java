@@ -193,7 +193,7 @@ final class Server implements Raft.Port {
   void read(LongConsumer found) {
     run(
         () -> {
-          if (raft.isLeader()) {
+          if (raft.canRead()) {
             LongConsumer answer = answering(world.history.read(), found);
             raft.read(index -> reads.put(index, answer));
           }

@@ -47,6 +47,8 @@ final class Storm {
       for (Server server : List.copyOf(world.servers)) {
         if (server.up && server.raft.isLeader()) {
           use(server, changes);
+        } else if (server.up && random.nextInt(8) == 0) {
+          server.read(found -> {});
         }
       }
       if (random.nextDouble() < faults) {
