@@ -46,6 +46,7 @@ final class AtomicCommandsTest {
     assertThat(user.ok("atomic", "status", "jobs")).contains(id.strip(), "\nleader ");
     assertThat(user.ok("atomic", "recover", "jobs")).isEqualTo(id);
     user.fails(2, "atomic", "create", "");
+    user.fails(3, "atomic", "delete", "jobs#0123456789abcdef");
     user.ok("atomic", "delete", id.strip());
     user.fails(3, "atomic", "get", "jobs", "k");
   }

@@ -52,8 +52,20 @@ abstract class NamedGroupCommand extends ClientCommand {
                 Optional.of(name)
                     .filter(id -> id.matches("(?s).+#\\p{XDigit}{16}"))
                     .map(GroupId::parse)
+                    .filter(id -> exists(agreements, id))
                     .map(agreements::open))
         .orElseThrow(this::missing);
+  }
+
+  private static boolean exists(Agreements agreements, GroupId id) {
+    try {
+      return agreements.find(id.name()).join().filter(only -> only.id().equals(id)).isPresent();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof GroupConflictException conflict) {
+        return conflict.groups().contains(id);
+      }
+      throw e;
+    }
   }
 
   private Failure missing() {
