@@ -34,7 +34,9 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class RondoTrial implements Callable<Integer> {
   private static final int IDLE_GROUPS = 300;
-  private static final Duration IDLE_ROUND = Duration.ofSeconds(4);
+
+  /** Long enough to take in the members' periodic work, which comes in bursts. */
+  private static final Duration IDLE_ROUND = Duration.ofSeconds(20);
 
   @Parameters Path results;
   @Mixin Pace pace;
