@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.rondo.sns {
   requires transitive io.rondo.core;
+  requires static java.compiler;
   requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.dataformat.cbor;
   requires com.fasterxml.jackson.datatype.jsr310;
@@ -27,4 +28,8 @@ module io.rondo.sns {
   requires rdf4j.rio.api;
   requires rdf4j.rio.rdfxml;
   requires rdf4j.rio.turtle;
+
+  exports io.rondo.sns.web;
+  exports io.rondo.sns.web.view to
+      gg.jte.runtime;
 }
