@@ -1,0 +1,2 @@
+/** Reads and writes FOAF files. */
+package io.rondo.sns.foaf;
