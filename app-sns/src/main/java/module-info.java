@@ -14,6 +14,7 @@ module io.rondo.sns {
   requires io.rondo.pki;
   requires io.vertx.core;
   requires io.vertx.web;
+  requires java.xml;
   requires org.bouncycastle.provider;
   requires org.commonmark;
   requires org.commonmark.ext.autolink;
@@ -21,6 +22,7 @@ module io.rondo.sns {
   requires org.commonmark.ext.gfm.tables;
   requires org.slf4j;
   requires rdf4j.common.exception;
+  requires rdf4j.common.io;
   requires rdf4j.common.xml;
   requires rdf4j.model;
   requires rdf4j.model.api;
@@ -29,6 +31,7 @@ module io.rondo.sns {
   requires rdf4j.rio.rdfxml;
   requires rdf4j.rio.turtle;
 
+  exports io.rondo.sns.foaf;
   exports io.rondo.sns.web;
   exports io.rondo.sns.web.view to
       gg.jte.runtime;
