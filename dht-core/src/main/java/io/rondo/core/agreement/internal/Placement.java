@@ -42,6 +42,7 @@ final class Placement {
   private static final Duration SOON = Duration.ofMillis(10);
   private static final Duration SITE_LIFETIME = Duration.ofSeconds(1);
   private static final Duration ROUTINE = Duration.ofSeconds(30);
+  private static final Duration RAREST_ROUTINE = Duration.ofMinutes(5);
   private static final Duration RESIGNATION_LIFETIME = Duration.ofSeconds(1);
   private static final long MAX_LAG_BYTES = 4 << 20;
   private static final int DOUBTFUL_TICKS = 2;
@@ -54,6 +55,7 @@ final class Placement {
   private final Raft raft;
   private final Alarm alarm;
   private final Backoff pauses = new Backoff(SOON, SOON.multipliedBy(10));
+  private final Backoff routines = new Backoff(ROUTINE, RAREST_ROUTINE);
   private final Set<Long> absent = new HashSet<>();
   private final Map<Long, Long> resigningUntilNanos = new HashMap<>();
   private final Map<NodeId, Refusal> refusals = new HashMap<>();
@@ -84,6 +86,7 @@ final class Placement {
   private void hurry() {
     settled = false;
     pauses.reset();
+    routines.reset();
     alarm.within(Duration.ZERO);
   }
 
@@ -174,7 +177,7 @@ final class Placement {
             refusals.values().stream().mapToLong(Refusal::untilNanos),
             resigningUntilNanos.values().stream().mapToLong(Long::longValue));
     boolean unsure = requireNonNull(site).candidates().isEmpty();
-    long routine = around.loop().jitter(unsure ? SITE_LIFETIME : ROUTINE).toNanos();
+    long routine = around.loop().jitter(unsure ? SITE_LIFETIME : routines.next()).toNanos();
     return Duration.ofNanos(
         due.map(nanos -> nanos - now).filter(left -> left > 0).reduce(routine, Math::min));
   }
