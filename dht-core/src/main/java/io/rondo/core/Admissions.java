@@ -2,6 +2,7 @@ package io.rondo.core;
 
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.identity.Credential;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.NodeId;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,11 @@ import java.util.function.Consumer;
  * its own certificate, nobody has one and nobody is ever revoked.
  */
 public interface Admissions {
+  /** Says whether anyone can join this node's network. */
+  boolean isOpen();
+
+  /** Returns the rule that this node was built with for groups of this name, if any. */
+  Optional<GroupRule> ruleFor(String group);
 
   /**
    * Returns the credential of this node, or of one that it is connected to, directly or through a

@@ -8,7 +8,7 @@ public sealed class RefusedException extends RondoException permits WrongRouting
   public enum Reason {
     /** It belongs to another network, or holds another secret. */
     WRONG_NETWORK,
-    /** Its overlay's rule does not let this node in. */
+    /** Its rule for an overlay or a group does not let this node in. */
     NOT_ADMITTED,
     /** It speaks another version of the wire format. */
     WRONG_VERSION,

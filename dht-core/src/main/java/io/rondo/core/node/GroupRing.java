@@ -3,6 +3,7 @@ package io.rondo.core.node;
 import io.rondo.core.OverlaySpec;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnreachableException;
+import io.rondo.core.identity.NodeId;
 import io.rondo.core.ring.Finder;
 import io.rondo.core.ring.Joiner;
 import io.rondo.core.ring.Merger;
@@ -16,6 +17,7 @@ import io.rondo.core.transport.internal.Transport;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The ring of one group's members: a named overlay with no store. It lives on the loop. */
@@ -31,8 +33,9 @@ final class GroupRing {
   private final MemberLookups lookups;
   private final Merger merger;
 
-  GroupRing(Participant node, String group) {
-    OverlaySpec spec = OverlaySpec.of(PREFIX + group, Routing.successorsOnly());
+  GroupRing(Participant node, String group, Predicate<NodeId> admitted) {
+    OverlaySpec spec =
+        OverlaySpec.of(PREFIX + group, Routing.successorsOnly()).admittingMembers(admitted);
     transport =
         new ScopedTransport(
             node.transport,

@@ -4,13 +4,17 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Utf8;
+import io.rondo.core.Admissions;
 import io.rondo.core.Group;
+import io.rondo.core.identity.GroupRule;
+import io.rondo.core.identity.NodeId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** The token groups that one node is in. */
 final class Groups {
@@ -20,14 +24,21 @@ final class Groups {
   private static final int MAX_NAME_BYTES = 200;
 
   private final Participant node;
+  private final Admissions admissions;
 
   /** Any thread claims a name here, so that a second claim is refused on the spot. */
   private final Set<String> claimed = ConcurrentHashMap.newKeySet();
 
   private final Map<String, RunningGroup> running = new LinkedHashMap<>();
 
-  Groups(Participant node) {
+  Groups(Participant node, Admissions admissions) {
     this.node = node;
+    this.admissions = admissions;
+  }
+
+  /** Returns who may be in a group. */
+  Predicate<NodeId> admittedTo(String name) {
+    return admissions.ruleFor(name).map(GroupRule::members).orElse(id -> true);
   }
 
   <M> Group<M> open(String name, Class<M> type) {
@@ -42,6 +53,10 @@ final class Groups {
 
   void claim(String name) {
     checkState(node.member != null, "a client cannot be a member of a group");
+    checkState(
+        admittedTo(name).test(node.transport.self().id()),
+        "the rule for the group '%s' does not admit this node",
+        name);
     checkState(claimed.size() < MAX_OPEN, "a node can be in %s groups", MAX_OPEN);
     checkState(claimed.add(name), "this node is in the group '%s' already", name);
   }

@@ -1,8 +1,10 @@
 package io.rondo.core.node;
 
+import io.rondo.core.Admissions;
 import io.rondo.core.agreement.Agreements;
 import io.rondo.core.agreement.atomic.AtomicAgreements;
 import io.rondo.core.agreement.internal.Agreement;
+import io.rondo.core.agreement.internal.Doorkeeper;
 import io.rondo.core.agreement.internal.Facilities;
 import io.rondo.core.agreement.internal.Surroundings;
 import io.rondo.core.transport.internal.Replies;
@@ -16,7 +18,7 @@ final class NodeAgreements implements Facilities {
   private final Agreement agreement;
   private final AtomicAgreements api;
 
-  NodeAgreements(Participant node) {
+  NodeAgreements(Participant node, Admissions admissions) {
     this.node = node;
     Surroundings around =
         new Surroundings(
@@ -25,6 +27,7 @@ final class NodeAgreements implements Facilities {
             node.records().operations(),
             node.host.storage(),
             this,
+            new Doorkeeper(node.host.identity(), admissions::ruleFor),
             node.timeout,
             node.stopped);
     agreement = new Agreement(around);

@@ -12,6 +12,7 @@ import io.rondo.core.Node;
 import io.rondo.core.RecordRule;
 import io.rondo.core.SetFilter;
 import io.rondo.core.ShardRule;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.store.Rule;
@@ -40,6 +41,7 @@ public final class NodeBuilder implements Node.Builder {
   private final List<Address> seeds = new ArrayList<>();
   private final Map<String, Selection.Filter> filters = new HashMap<>();
   private final Map<String, Rule> rules = new HashMap<>();
+  private final List<GroupRule> groupRules = new ArrayList<>();
   private @Nullable Address listen;
   private @Nullable Address advertise;
   private @Nullable Identity identity;
@@ -163,6 +165,19 @@ public final class NodeBuilder implements Node.Builder {
     return rule(rule.bucket(), new UserShardRule(rule));
   }
 
+  @Override
+  public Node.Builder rule(GroupRule rule) {
+    for (GroupRule other : groupRules) {
+      checkArgument(
+          !other.prefix().startsWith(rule.prefix()) && !rule.prefix().startsWith(other.prefix()),
+          "the rules for groups '%s' and '%s' overlap",
+          other.prefix(),
+          rule.prefix());
+    }
+    groupRules.add(rule);
+    return this;
+  }
+
   private Node.Builder rule(String bucket, Rule rule) {
     checkArgument(
         rules.putIfAbsent(bucket, rule) == null, "there is a rule for bucket '%s' already", bucket);
@@ -194,6 +209,7 @@ public final class NodeBuilder implements Node.Builder {
     dataDirectory = earlier.dataDirectory();
     filters.putAll(earlier.store().filters());
     rules.putAll(earlier.store().rules());
+    groupRules.addAll(earlier.groupRules());
     quotaBytes = earlier.store().quotaBytes();
     return replicas(earlier.store().copies())
         .minimumMembers(earlier.store().minimumMembers())
@@ -235,6 +251,7 @@ public final class NodeBuilder implements Node.Builder {
                 Map.copyOf(filters),
                 Map.copyOf(rules),
                 quotaBytes),
+            List.copyOf(groupRules),
             timeout);
     Host host = hosts.apply(settings);
     try {

@@ -61,7 +61,8 @@ final class OpenGroup<M> implements Group<M> {
     CompletableFuture<View> first =
         node.calls.run(
             () -> {
-              RunningGroup started = new RunningGroup(node, this, listener, targetRotation);
+              RunningGroup started =
+                  new RunningGroup(node, this, groups.admittedTo(name), listener, targetRotation);
               running = started;
               groups.add(name, started);
               return started.join();

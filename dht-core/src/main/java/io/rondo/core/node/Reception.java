@@ -7,8 +7,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.core.Admissions;
 import io.rondo.core.Registrar;
 import io.rondo.core.Registration;
-import io.rondo.core.identity.Authority;
 import io.rondo.core.identity.Credential;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.runtime.Futures;
@@ -37,6 +37,7 @@ final class Reception implements Admissions, Gate.Office {
   private static final Logger log = LoggerFactory.getLogger(Reception.class);
   private static final Duration AFTER_FAILURE = Duration.ofMinutes(1);
 
+  private final Settings settings;
   private final Host host;
   private final Offload offload;
   private final Alarm attendant;
@@ -46,11 +47,12 @@ final class Reception implements Admissions, Gate.Office {
   private CompletableFuture<?> lastTold = completedFuture(true);
   private @Nullable RunningNode node;
 
-  Reception(Authority authority, Host host) {
+  Reception(Settings settings, Host host) {
+    this.settings = settings;
     this.host = host;
     offload = Records.offload(host);
     attendant = new Alarm(host.loop(), this::attend);
-    registrar = authority instanceof Registrar ofCa ? ofCa : null;
+    registrar = settings.authority() instanceof Registrar ofCa ? ofCa : null;
     gate = registrar == null ? null : new Gate(host.loop(), registrar, host.identity(), this);
   }
 
@@ -131,6 +133,21 @@ final class Reception implements Admissions, Gate.Office {
           return true;
         };
     lastTold = lastTold.thenCompose(told -> offload(tell));
+  }
+
+  @Override
+  public boolean isOpen() {
+    return settings.open();
+  }
+
+  @Override
+  public Optional<GroupRule> ruleFor(String group) {
+    for (GroupRule rule : settings.groupRules()) {
+      if (group.startsWith(rule.prefix())) {
+        return Optional.of(rule);
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.rondo.core.Group;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
+import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.token.Timing;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A node's part in one token group, assembled. It lives on the loop. */
@@ -35,12 +37,16 @@ final class RunningGroup {
   private @Nullable RondoException end;
 
   <M> RunningGroup(
-      Participant node, OpenGroup<M> group, Group.Listener<M> listener, Duration targetRotation) {
+      Participant node,
+      OpenGroup<M> group,
+      Predicate<NodeId> admitted,
+      Group.Listener<M> listener,
+      Duration targetRotation) {
     this.node = node;
     loop = node.loop;
     name = group.name();
     outbox = group.outbox;
-    ring = new GroupRing(node, name);
+    ring = new GroupRing(node, name, admitted);
     token = new TokenGroup(ring.transport, ring.ring, name, targetRotation, this::fail);
     feed = new GroupFeed<>(node, group, listener, token, this::onView, this::fail);
     group.coordination.attach(token);

@@ -1,6 +1,7 @@
 package io.rondo.core.node;
 
 import io.rondo.core.identity.Authority;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.store.Store;
@@ -26,4 +27,5 @@ public record Settings(
     List<Address> seeds,
     @Nullable Path dataDirectory,
     Store.Options store,
+    List<GroupRule> groupRules,
     Duration timeout) {}

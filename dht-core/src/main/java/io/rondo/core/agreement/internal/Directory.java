@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.agreement.GroupConflictException;
 import io.rondo.core.agreement.GroupId;
+import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.store.Entry;
 import io.rondo.core.store.Key;
@@ -22,6 +23,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What the store knows of groups: under each name, a set of listings. */
 final class Directory {
@@ -38,8 +41,17 @@ final class Directory {
     DELETED
   }
 
-  /** One group, and where its seats were last, the leader's first. */
-  record Listing(GroupId id, String type, State state, List<Peer> peers) {}
+  /** One group, and where its seats were last, the leader's first. Under a rule it has a seal. */
+  record Listing(
+      GroupId id, String type, State state, List<Peer> peers, Doorkeeper.@Nullable Seal seal) {
+    Listing(GroupId id, String type, State state, List<Peer> peers) {
+      this(id, type, state, peers, null);
+    }
+
+    byte[] content() {
+      return FORMAT.toBytes(new Listing(id, type, state, peers));
+    }
+  }
 
   /** All that a name has. */
   record Listings(List<Listing> all) {
@@ -73,17 +85,20 @@ final class Directory {
 
   private final Operations operations;
   private final Loop loop;
+  private final Doorkeeper door;
 
   Directory(Surroundings around) {
     operations = around.operations();
     loop = around.loop();
+    door = around.door();
   }
 
   CompletableFuture<Listings> read(String name) {
-    return collect(Key.of(BUCKET, name).elements(), new ArrayList<>());
+    return collect(name, Key.of(BUCKET, name).elements(), new ArrayList<>());
   }
 
-  private CompletableFuture<Listings> collect(Selection selection, List<Listing> found) {
+  private CompletableFuture<Listings> collect(
+      String name, Selection selection, List<Listing> found) {
     AtomicReference<Slice> read = new AtomicReference<>();
     return Outcome.of(outcome -> operations.scan(selection, read::set, outcome))
         .thenCompose(
@@ -92,14 +107,39 @@ final class Directory {
               for (Entry entry : slice.entries()) {
                 if (entry.isLiveAt(loop.wallMillis())) {
                   byte[] bytes = entry.bytes();
-                  found.add(
-                      FORMAT.fromBytes(
-                          Arrays.copyOfRange(bytes, entry.valueOffset(), bytes.length)));
+                  byte[] value = Arrays.copyOfRange(bytes, entry.valueOffset(), bytes.length);
+                  if (door.guards(name)) {
+                    vouched(name, value).ifPresent(found::add);
+                  } else {
+                    found.add(FORMAT.fromBytes(value));
+                  }
                 }
               }
               Selection rest = selection.past(slice.reached());
-              return rest == null ? completedFuture(new Listings(found)) : collect(rest, found);
+              return rest == null
+                  ? completedFuture(new Listings(found))
+                  : collect(name, rest, found);
             });
+  }
+
+  /**
+   * Returns the listing if the name's rule admits its author, and without any peer that it bars.
+   */
+  private Optional<Listing> vouched(String name, byte[] value) {
+    try {
+      Listing listing = FORMAT.fromBytes(value);
+      Predicate<NodeId> author =
+          id -> listing.state == State.LIVE ? door.mayHold(name, id) : door.mayUse(name, id);
+      if (!listing.id.name().equals(name)
+          || !Doorkeeper.isSealed(listing.content(), listing.seal, author)) {
+        return Optional.empty();
+      }
+      List<Peer> holders =
+          listing.peers.stream().filter(peer -> door.mayHold(name, peer.id())).toList();
+      return Optional.of(new Listing(listing.id, listing.type, listing.state, holders));
+    } catch (RuntimeException malformed) {
+      return Optional.empty();
+    }
   }
 
   CompletableFuture<Boolean> claim(GroupId id) {
@@ -116,12 +156,16 @@ final class Directory {
   }
 
   CompletableFuture<Boolean> delete(GroupId id) {
+    door.requireUser(id.name(), door.self().id());
     return write(entryOf(new Listing(id, "", State.DELETED, List.of())), DELETION_LIFETIME)
         .thenCompose(marked -> withdraw(id));
   }
 
-  private static Entry entryOf(Listing listing) {
-    return Entry.of(keyOf(listing.id, listing.state), FORMAT.toBytes(listing));
+  private Entry entryOf(Listing listing) {
+    Doorkeeper.Seal seal = door.guards(listing.id.name()) ? door.seal(listing.content()) : null;
+    return Entry.of(
+        keyOf(listing.id, listing.state),
+        FORMAT.toBytes(new Listing(listing.id, listing.type, listing.state, listing.peers, seal)));
   }
 
   private static Key keyOf(GroupId id, State state) {

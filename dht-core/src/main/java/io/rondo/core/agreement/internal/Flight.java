@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rondo.core.agreement.OutcomeUnknownException;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.HandlerException;
+import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.runtime.Backoff;
@@ -124,15 +125,24 @@ final class Flight {
                 answer -> onAnswer(target, answer),
                 failure -> {
                   awaited = false;
-                  mayHaveApplied |= sent.get();
+                  mayHaveApplied |= sent.get() && !isBar(failure);
                   onFailure(target, failure);
                 }));
     sent.set(true); // A failure before this point is the transport's refusal to send.
   }
 
   private void onFailure(Peer target, RondoException failure) {
+    if (isBar(failure)) {
+      fail(failure);
+      return;
+    }
     obstacle = String.valueOf(failure.getMessage());
     miss(target, null);
+  }
+
+  private static boolean isBar(RondoException failure) {
+    return failure instanceof RefusedException refusal
+        && refusal.reason() == RefusedException.Reason.NOT_ADMITTED;
   }
 
   private void onAnswer(Peer target, Answer answer) {

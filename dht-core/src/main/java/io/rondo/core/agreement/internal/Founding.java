@@ -52,6 +52,7 @@ final class Founding {
 
   /** Returns the name's listings once there is a live one, whoever made it. */
   CompletableFuture<Directory.Listings> run() {
+    around.door().requireUser(spec.name(), around.self().id());
     return around
         .facilities()
         .persist(this::findFounder)
@@ -65,13 +66,17 @@ final class Founding {
         .thenCompose(
             near ->
                 Futures.recover(
-                    adopt(
-                        Stream.concat(spec.members().stream(), near.candidates().stream())
-                            .iterator()),
+                    adoptAmong(Stream.concat(spec.members().stream(), near.candidates().stream())),
                     none ->
                         around
                             .siteOf(spec.name(), site -> false)
-                            .thenCompose(far -> adopt(far.candidates().iterator()))));
+                            .thenCompose(far -> adoptAmong(far.candidates().stream()))));
+  }
+
+  private CompletableFuture<Seat> adoptAmong(Stream<Peer> members) {
+    Iterator<Peer> admitted =
+        members.filter(peer -> around.door().mayHold(spec.name(), peer.id())).iterator();
+    return admitted.hasNext() ? adopt(admitted) : pending("its rule lets no member hold it");
   }
 
   private CompletableFuture<Seat> adopt(Iterator<Peer> members) {

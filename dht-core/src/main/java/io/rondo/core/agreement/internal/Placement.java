@@ -327,6 +327,9 @@ final class Placement {
   }
 
   private boolean isEligible(Peer peer) {
+    if (!around.door().mayHold(replica.group.name(), peer.id())) {
+      return false;
+    }
     Seat seat = seatOn(peer);
     Refusal refusal = refusals.get(peer.id());
     return seat != null

@@ -13,18 +13,23 @@ import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Reply;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Hands the requests that reach a member to its replicas. */
 final class Porter {
   private final Replicas replicas;
   private final Surroundings around;
   private final Predicate<String> hosted;
+  private final Consumer<GroupId> onDeleted;
 
-  Porter(Replicas replicas, Predicate<String> hosted) {
+  Porter(Replicas replicas, Predicate<String> hosted, Consumer<GroupId> onDeleted) {
+    this.onDeleted = onDeleted;
     this.replicas = replicas;
     this.hosted = hosted;
     around = replicas.around;
@@ -32,19 +37,21 @@ final class Porter {
 
   void open() {
     Transport transport = around.transport();
-    transport.handle(Letter.CONTROL, replicas::deliver);
-    transport.handle(Letter.BULK, replicas::deliver);
+    transport.handle(Letter.CONTROL, this::deliver);
+    transport.handle(Letter.BULK, this::deliver);
     transport.handle(Call.RPC, this::onCall);
-    answer(Errands.ADOPT, (from, request) -> adopt(request));
-    transport.serve(Errands.PAGE, (from, page) -> seated(page.group(), page.seat()).receive(page));
-    answer(Errands.OFFER, this::onOffer);
-    answer(Errands.RESIGN, (from, request) -> resign(request));
-    answer(Errands.INSPECT, (from, group) -> held(group).standing());
-    answer(Errands.COUNT, (from, unused) -> count());
-    transport.serve(Errands.DISMISS, (from, dismissal) -> dismiss(dismissal));
-    transport.serve(Errands.DELETE, (from, group) -> replicas.discard(held(group)));
+    answer(Errands.ADOPT, this::adopt);
     transport.serve(
-        Errands.REVIVE, (from, revival) -> revive(held(revival.group()), revival.successor()));
+        Errands.PAGE, (from, page) -> seated(from, page.group(), page.seat()).receive(page));
+    answer(Errands.OFFER, this::onOffer);
+    answer(Errands.RESIGN, this::resign);
+    answer(Errands.INSPECT, (from, group) -> held(from, group).standing());
+    answer(Errands.COUNT, (from, unused) -> count());
+    transport.serve(Errands.DISMISS, this::dismiss);
+    transport.serve(Errands.DELETE, (from, group) -> delete(held(from, group)));
+    transport.serve(
+        Errands.REVIVE,
+        (from, revival) -> revive(held(from, revival.group()), revival.successor()));
   }
 
   private <Q, R> void answer(Rpc<Q, R> rpc, BiFunction<Peer, Q, R> handler) {
@@ -53,8 +60,19 @@ final class Porter {
         .handle(rpc, (from, request, reply) -> reply.succeed(handler.apply(from, request)));
   }
 
+  private void deliver(Peer from, List<Letter> letters, Reply<List<Letter>> reply) {
+    List<Letter> admitted = new ArrayList<>(letters.size());
+    for (Letter letter : letters) {
+      Replica replica = replicas.find(letter.group());
+      if (replica == null || around.door().mayHold(replica.group.name(), from.id())) {
+        admitted.add(letter);
+      }
+    }
+    replicas.deliver(from, admitted, reply);
+  }
+
   private void onCall(Peer from, Call call, Reply<Answer> reply) {
-    Replica replica = replicas.find(call.group());
+    Replica replica = find(from, call.group());
     if (replica != null && replica.isActive()) {
       replica.serve(call, reply);
     } else {
@@ -62,13 +80,16 @@ final class Porter {
     }
   }
 
-  private Seat adopt(Errands.Adopt request) {
+  private Seat adopt(Peer from, Errands.Adopt request) {
     requireHosted(request.type());
+    around.door().requireUser(request.group().name(), from.id());
+    around.door().requireFit(request.group().name(), request.type());
+    Replica unused = find(from, request.group().number()); // It may have another name.
     return replicas.adopt(request);
   }
 
   private boolean onOffer(Peer from, Errands.Offer offer) {
-    seated(offer.group(), offer.seat()).receive(from, offer);
+    seated(from, offer.group(), offer.seat()).receive(from, offer);
     return true;
   }
 
@@ -80,15 +101,20 @@ final class Porter {
     return new ReplicaCounts(held.size(), led.size(), (int) moving, (int) leaderless);
   }
 
-  private boolean resign(Errands.Resignation request) {
-    return held(request.group())
+  private boolean resign(Peer from, Errands.Resignation request) {
+    return held(from, request.group())
         .placement()
         .map(placement -> placement.resign(request.seat()))
         .orElse(false);
   }
 
-  private CompletableFuture<Boolean> dismiss(Errands.Dismissal dismissal) {
-    Replica replica = seated(dismissal.group(), dismissal.seat());
+  private CompletableFuture<Boolean> delete(Replica replica) {
+    onDeleted.accept(replica.group);
+    return replicas.discard(replica);
+  }
+
+  private CompletableFuture<Boolean> dismiss(Peer from, Errands.Dismissal dismissal) {
+    Replica replica = seated(from, dismissal.group(), dismissal.seat());
     return replica.isDismissedAt(dismissal.commit())
         ? replicas.discard(replica)
         : completedFuture(false);
@@ -132,16 +158,25 @@ final class Porter {
     }
   }
 
-  private Replica held(long group) {
+  /** Every request gets its replica here, so that none can miss the rule. */
+  private @Nullable Replica find(Peer from, long group) {
     Replica replica = replicas.find(group);
+    if (replica != null) {
+      around.door().requireUser(replica.group.name(), from.id());
+    }
+    return replica;
+  }
+
+  private Replica held(Peer from, long group) {
+    Replica replica = find(from, group);
     if (replica == null) {
       throw around.transport().notServed("this group");
     }
     return replica;
   }
 
-  private Replica seated(long group, long seat) {
-    Replica replica = held(group);
+  private Replica seated(Peer from, long group, long seat) {
+    Replica replica = held(from, group);
     if (replica.seat != seat) {
       throw around.transport().notServed("this seat");
     }

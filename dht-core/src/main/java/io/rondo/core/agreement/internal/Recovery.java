@@ -28,7 +28,9 @@ final class Recovery {
         .thenCompose(
             members ->
                 Futures.gather(
-                    members,
+                    members.stream()
+                        .filter(peer -> around.door().mayHold(old.name(), peer.id()))
+                        .toList(),
                     member ->
                         transport
                             .request(member, Errands.INSPECT, old.number())

@@ -30,9 +30,13 @@ public record Surroundings(
     Operations operations,
     Storage storage,
     Facilities facilities,
+    Doorkeeper door,
     Duration timeout,
     CompletableFuture<Boolean> stopped) {
   private static final int MAX_WIDENINGS = 8;
+
+  /** Those that a rule lets hold a group may be few among many. */
+  private static final int MAX_WIDENINGS_UNDER_A_RULE = 512;
 
   /** Returns the node's loop. */
   public Loop loop() {
@@ -64,7 +68,10 @@ public record Surroundings(
   /** Finds the members at a name's hash, and more of those after them until there are enough. */
   CompletableFuture<Site> siteOf(String name, Predicate<Site> enough) {
     return Site.find(Owners.positionOf(name), lookups)
-        .thenCompose(site -> widen(site, enough, MAX_WIDENINGS));
+        .thenCompose(
+            site ->
+                widen(
+                    site, enough, door.guards(name) ? MAX_WIDENINGS_UNDER_A_RULE : MAX_WIDENINGS));
   }
 
   private CompletableFuture<Site> widen(Site site, Predicate<Site> enough, int times) {

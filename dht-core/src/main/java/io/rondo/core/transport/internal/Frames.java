@@ -42,6 +42,7 @@ final class Frames {
   private static final byte REFUSED = 0;
   private static final byte OVERLOADED = 1;
   private static final byte UNAVAILABLE = 2;
+  private static final byte NOT_ADMITTED = 3;
   private static final int MAX_FAILURE_CHARS = 1000;
   private static final int MAX_FAILURE_BYTES = 3 * MAX_FAILURE_CHARS;
 
@@ -49,11 +50,15 @@ final class Frames {
 
   static void writeFailure(RondoException failure, ByteBuf out) {
     String text = String.valueOf(failure.getMessage());
-    out.writeByte(
-        failure instanceof OverloadedException
-            ? OVERLOADED
-            : failure instanceof RefusedException ? REFUSED : UNAVAILABLE);
+    out.writeByte(codeOf(failure));
     out.writeCharSequence(text.substring(0, Math.min(text.length(), MAX_FAILURE_CHARS)), UTF_8);
+  }
+
+  private static byte codeOf(RondoException failure) {
+    if (failure instanceof RefusedException refusal) {
+      return refusal.reason() == RefusedException.Reason.NOT_ADMITTED ? NOT_ADMITTED : REFUSED;
+    }
+    return failure instanceof OverloadedException ? OVERLOADED : UNAVAILABLE;
   }
 
   static RondoException readFailure(ByteBuf in) {
@@ -62,6 +67,7 @@ final class Frames {
         in.toString(in.readerIndex(), Math.min(in.readableBytes(), MAX_FAILURE_BYTES), UTF_8);
     return switch (code) {
       case OVERLOADED -> new OverloadedException(text);
+      case NOT_ADMITTED -> new RefusedException(RefusedException.Reason.NOT_ADMITTED, text);
       case REFUSED -> new RefusedException(RefusedException.Reason.NOT_SERVED, text);
       default -> new UnavailableException(text);
     };
