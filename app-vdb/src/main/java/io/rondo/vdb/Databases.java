@@ -5,11 +5,16 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
+import io.rondo.core.identity.GroupRule;
+import io.rondo.core.identity.NodeId;
+import io.rondo.vdb.cluster.Admission;
 import io.rondo.vdb.cluster.Cluster;
 import io.rondo.vdb.cluster.Host;
 import io.rondo.vdb.cluster.Recut;
+import io.rondo.vdb.cluster.Rescue;
 import io.rondo.vdb.h2.SqlDatabase;
 import io.rondo.vdb.h2.SqlLogic;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -32,12 +37,34 @@ public final class Databases {
    * Has this member keep ranges and catalogs, and resume those that it has on disk. Call it once at
    * each start, and close the result with the node. It loads no SQL engine until a range comes.
    *
-   * <p>Every node that the network admits can read and change them, so it must not be an open one.
+   * @throws IllegalStateException if the network is open and the node has no {@link #rule}, or if
+   *     its rule does not count it among the members
    */
   @CanIgnoreReturnValue
   public static Registration host(Node node, Hosting hosting) {
     checkArgument(node.self().isMember(), "a client cannot host databases");
     return new Host(node, hosting, () -> SqlLogic.create());
+  }
+
+  /**
+   * Returns an admission rule, for {@link Node.Builder#rule(GroupRule)} on every node that hosts or
+   * uses databases. An open network needs one; elsewhere, without one, every node is admitted.
+   *
+   * @param members who may hold ranges, and use the databases
+   * @param clients who else may use them
+   */
+  public static GroupRule rule(Predicate<NodeId> members, Predicate<NodeId> clients) {
+    return Admission.rule(members, clients);
+  }
+
+  /**
+   * Opens a database after its members were restored from backups, or a majority of some range is
+   * gone for good. Each such range goes on from the most advanced copy left. <b>What that copy
+   * lacks is lost</b>, even if it is only a part of a transaction, and the missing members must
+   * stay down. A database that needs none of this is opened as it is.
+   */
+  public static Database recover(Node node, String name) {
+    return SqlDatabase.of(Rescue.run(node, checked(name)));
   }
 
   /** Opens a database, and fails with {@link SqlException#NO_DATABASE} if there is none. */

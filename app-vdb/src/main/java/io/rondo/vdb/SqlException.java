@@ -25,6 +25,9 @@ public final class SqlException extends RuntimeException {
   /** There is no database of this name. */
   public static final String NO_DATABASE = "3D000";
 
+  /** The admission rule does not let this node use databases. */
+  public static final String NOT_ADMITTED = "28000";
+
   private static final long serialVersionUID = 1;
 
   private final String sqlState;

@@ -1,10 +1,9 @@
 package io.rondo.vdb.cluster;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.transport.Peer;
 import io.rondo.vdb.RangeInfo;
+import io.rondo.vdb.SqlException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Splits, merges and moves a database's ranges, a round at a time. Safety never rests on it. */
 public final class Balancer {
-  private static final int ROUNDS_BEFORE_DISCARD = 360;
+  private static final Logger log = LoggerFactory.getLogger(Balancer.class);
 
   /** A range that was split for its load is merged only after it has been cold for so long. */
   private static final int ROUNDS_TO_COOL = 12;
@@ -25,11 +26,12 @@ public final class Balancer {
   private final Cluster cluster;
   private final Map<GroupId, Long> requests = new HashMap<>();
   private final Map<Long, Integer> warmth = new HashMap<>();
-  private final Multiset<String> markedRounds = HashMultiset.create();
+  private final Janitor janitor;
 
   /** Starts with no knowledge of load. */
   public Balancer(Cluster cluster) {
     this.cluster = cluster;
+    janitor = new Janitor(cluster);
   }
 
   /** Does one round, going by the limits of the member that leads the catalog. */
@@ -38,13 +40,22 @@ public final class Balancer {
     long[] limits = Cluster.join(cluster.node.request(leader.id(), Host.LIMITS, true));
     Members members = Members.survey(cluster.node);
     for (Layout table : cluster.refresh().tables()) {
-      resize(table, limits[0], limits[1], members.count());
+      attempt(() -> resize(table, limits[0], limits[1], members.count()));
     }
     Set<GroupId> live = new HashSet<>();
     cluster.catalog().tables().forEach(t -> t.ranges().forEach(r -> live.add(r.group())));
     requests.keySet().retainAll(live);
-    move(Members.survey(cluster.node));
-    sweep();
+    attempt(() -> move(Members.survey(cluster.node)));
+    attempt(janitor::round);
+  }
+
+  /** A range that is out of reach must not keep the other tables from their turn. */
+  private void attempt(Runnable step) {
+    try {
+      step.run();
+    } catch (SqlException e) {
+      log.debug("A step of balancing {} is put off", cluster.name(), e);
+    }
   }
 
   private void resize(Layout table, long mostBytes, long mostRequests, int members) {
@@ -60,9 +71,9 @@ public final class Balancer {
         warmth.put(table.id(), ROUNDS_TO_COOL);
       }
       // More ranges than members spread no load, and nor does splitting a single row.
-      boolean hot = load > mostRequests && count < members && size.rows() > 1;
+      boolean hot = load > mostRequests && count < members;
       long parts = size.bytes() > mostBytes ? size.bytes() / (mostBytes / 2) : hot ? 2 : 1;
-      parts = Math.min(parts, Recut.MAX_RANGES - count + 1L);
+      parts = Math.min(Math.min(parts, size.rows()), Recut.MAX_RANGES - count + 1L);
       if (parts > 1) {
         Recut.run(cluster, table, List.of(ranges.get(i)), (int) parts, table.leastRanges());
         count += (int) parts - 1;
@@ -103,17 +114,6 @@ public final class Balancer {
           cluster.await(cluster.site(range.group(), 0).group.moveTo(voters));
           return;
         }
-      }
-    }
-  }
-
-  private void sweep() {
-    Groups groups = new Groups(cluster);
-    List<String> marked = groups.marked();
-    markedRounds.retainAll(marked);
-    for (String name : marked) {
-      if (markedRounds.add(name, 1) >= ROUNDS_BEFORE_DISCARD) {
-        groups.discard(name);
       }
     }
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.Node;
@@ -13,7 +12,9 @@ import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.GroupSpec;
 import io.rondo.core.agreement.NoSuchGroupException;
+import io.rondo.core.error.RefusedException;
 import io.rondo.vdb.SqlException;
+import io.rondo.vdb.range.Decisions;
 import io.rondo.vdb.range.Op;
 import io.rondo.vdb.range.Proposal;
 import io.rondo.vdb.range.Shape;
@@ -41,7 +42,7 @@ public final class Cluster {
   static final byte[] CATALOG_KEY = key('c');
   static final byte[] EPOCH_KEY = key('e');
 
-  private static final String PREFIX = "vdb/";
+  static final String PREFIX = "vdb/";
   private static final int DECISION_ATTEMPTS = 3;
 
   final Node node;
@@ -54,6 +55,8 @@ public final class Cluster {
   private final Locks locks = new Locks(this);
   private final AtomicReference<Catalog> catalog =
       new AtomicReference<>(new Catalog(0, 1, List.of(), List.of()));
+
+  private volatile boolean readOnly;
 
   private Cluster(Node node, AgreementGroup group) {
     this.node = node;
@@ -70,12 +73,34 @@ public final class Cluster {
 
   /** Opens a database. */
   public static Cluster open(Node node, String name) {
-    return of(node, join(node.agreements().find(PREFIX + name)).orElseThrow(() -> absent(name)));
+    return of(node, catalogOf(node, name));
+  }
+
+  /** Opens a database for transactions that change nothing. */
+  public static Cluster openToRead(Node node, String name) {
+    Cluster cluster = open(node, name);
+    cluster.readOnly = true;
+    return cluster;
+  }
+
+  static AgreementGroup catalogOf(Node node, String name) {
+    return find(node, name).orElseThrow(() -> absent(name));
+  }
+
+  private static Optional<AgreementGroup> find(Node node, String name) {
+    Admission.require(node, node.id());
+    return join(node.agreements().find(PREFIX + name));
+  }
+
+  void checkWritable() {
+    if (readOnly) {
+      throw new SqlException(SqlException.UNSUPPORTED, "this handle only reads");
+    }
   }
 
   /** Opens a database, which is created if there is none. */
   public static Cluster create(Node node, String name, int leastRanges) {
-    Optional<AgreementGroup> found = join(node.agreements().find(PREFIX + name));
+    Optional<AgreementGroup> found = find(node, name);
     if (found.isEmpty()) {
       Members.survey(node);
     }
@@ -141,9 +166,9 @@ public final class Cluster {
 
   /** Deletes every range, and then the catalog. */
   public void drop() {
-    List<String> names = new ArrayList<>(new Groups(this).marked());
+    List<String> names = new ArrayList<>(new Groups(this).marks().keySet());
     refresh().tables().forEach(t -> t.ranges().forEach(range -> names.add(range.group().name())));
-    names.forEach(new Groups(this)::delete);
+    names.forEach(each -> new Groups(this).find(each).ifPresent(site -> join(site.group.delete())));
     await(home.group.delete());
   }
 
@@ -160,23 +185,40 @@ public final class Cluster {
     return new Site(this, group, shapeVersion);
   }
 
-  /** Proposes a transaction's outcome, and returns whether it commits. The first proposal wins. */
-  boolean decide(long id, boolean commit) {
-    byte[] outcome = {(byte) (commit ? 1 : 0)};
-    for (int attempt = 1; ; attempt++) {
+  /** Aborts a transaction whose coordinator is taken for dead, and says if it had committed. */
+  boolean abortUnlessCommitted(long id) {
+    try {
+      return decide(id, false) == Decisions.Outcome.COMMITTED;
+    } catch (SqlException e) {
+      // The doubt is of another's transaction; the caller's own has done nothing.
+      throw new SqlException(SqlException.UNAVAILABLE, e.getMessage() + "", -1, e);
+    }
+  }
+
+  /** Proposes that the caller's own transaction commits. If that is forgotten, it did not. */
+  Decisions.Outcome commit(long id) {
+    SqlException doubt = null;
+    for (int attempt = 0; attempt < DECISION_ATTEMPTS; attempt++) {
       try {
-        Unpacker in = home.send(Op.SETTLE, out -> out.bytes(key('d', id)).bytes(outcome)).answer();
-        return in.bytes()[0] == 1;
+        Decisions.Outcome outcome = decide(id, true);
+        if (outcome != Decisions.Outcome.FORGOTTEN || doubt == null) {
+          return outcome;
+        }
+        break; // An earlier attempt may have committed it, and all trace of that is gone.
       } catch (SqlException e) {
-        if (!commit) {
-          throw new SqlException(SqlException.UNAVAILABLE, e.getMessage() + "", -1, e);
-        }
-        if (attempt == DECISION_ATTEMPTS) {
-          throw new SqlException(
-              SqlException.OUTCOME_UNKNOWN, "the commit got no answer: " + e.getMessage(), -1, e);
-        }
+        doubt = e;
       }
     }
+    throw new SqlException(
+        SqlException.OUTCOME_UNKNOWN,
+        "the commit got no answer: " + requireNonNull(doubt).getMessage(),
+        -1,
+        doubt);
+  }
+
+  private Decisions.Outcome decide(long id, boolean commit) {
+    return Decisions.Outcome.read(
+        home.send(Op.DECIDE, out -> out.number(id).flag(commit)).answer());
   }
 
   /** Writes to a range without checking anything. */
@@ -186,10 +228,6 @@ public final class Cluster {
 
   static byte[] key(char kind) {
     return new byte[] {0, 0, (byte) kind};
-  }
-
-  static byte[] key(char kind, long id) {
-    return Bytes.concat(key(kind), Longs.toByteArray(id));
   }
 
   /** Waits for a group's reply. A range that is gone means that the catalog has changed. */
@@ -216,7 +254,14 @@ public final class Cluster {
       return reply.join();
     } catch (CompletionException e) {
       Throwable cause = requireNonNullElse(e.getCause(), e);
-      throw new SqlException(SqlException.UNAVAILABLE, cause.getMessage() + "", -1, cause);
+      boolean barred =
+          cause instanceof RefusedException refusal
+              && refusal.reason() == RefusedException.Reason.NOT_ADMITTED;
+      throw new SqlException(
+          barred ? SqlException.NOT_ADMITTED : SqlException.UNAVAILABLE,
+          cause.getMessage() + "",
+          -1,
+          cause);
     }
   }
 

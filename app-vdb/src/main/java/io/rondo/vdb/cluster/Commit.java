@@ -7,6 +7,7 @@ import io.rondo.core.agreement.OutcomeUnknownException;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Blocker;
 import io.rondo.vdb.range.Check;
+import io.rondo.vdb.range.Decisions;
 import io.rondo.vdb.range.Op;
 import io.rondo.vdb.range.Proposal;
 import io.rondo.vdb.range.Write;
@@ -46,6 +47,9 @@ final class Commit {
   }
 
   void run() {
+    if (!isReadOnly()) {
+      cluster.checkWritable();
+    }
     if (shares.size() == 1 && !shares.get(0).writes.isEmpty()) {
       List<Proposal> parts = shares.get(0).proposals(0, holder, 0);
       if (parts.size() == 1) {
@@ -128,11 +132,17 @@ final class Commit {
       finish(id, false);
       return obstacle;
     }
-    boolean committed = cluster.decide(id, true);
+    Decisions.Outcome outcome = cluster.commit(id);
+    if (outcome == Decisions.Outcome.FORGOTTEN) {
+      finish(id, false);
+      cluster.counters().renewIds();
+      return inTwoPhases();
+    }
+    boolean committed = outcome == Decisions.Outcome.COMMITTED;
     var unused =
         finish(id, committed)
             .thenRun(
-                () -> Cluster.put(cluster.home, List.of(new Write(Cluster.key('d', id), null))));
+                () -> Cluster.put(cluster.home, List.of(new Write(Decisions.keyOf(id), null))));
     if (!committed) {
       throw Cluster.conflict("the commit took so long that another transaction aborted it");
     }

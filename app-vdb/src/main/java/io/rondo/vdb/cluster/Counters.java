@@ -1,6 +1,10 @@
 package io.rondo.vdb.cluster;
 
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import io.rondo.vdb.range.Op;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -8,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Counters {
   private static final long IDS = -1;
   private static final long MAX_BLOCK = 1 << 14;
+  private static final long LEAP = 1L << 40;
 
   private static final class Block {
     long next;
@@ -32,6 +37,23 @@ public final class Counters {
     return next(counter, 1);
   }
 
+  /** Gives up the ids in hand, which have grown too old to be decided. */
+  void renewIds() {
+    blocks.remove(IDS);
+  }
+
+  /** Moves ids and these counters far past any number that a lost part of the catalog gave out. */
+  void leap(List<Long> others) {
+    for (long counter : Iterables.concat(List.of(IDS), others)) {
+      cluster.home.send(Op.ADD, out -> out.bytes(keyOf(counter)).number(LEAP)).answer();
+    }
+    blocks.clear();
+  }
+
+  static byte[] keyOf(long counter) {
+    return Bytes.concat(Cluster.key('n'), Longs.toByteArray(counter));
+  }
+
   private long next(long counter, long leastBlock) {
     Block block = blocks.computeIfAbsent(counter, id -> new Block());
     long size;
@@ -41,7 +63,7 @@ public final class Counters {
       }
       size = Math.min(MAX_BLOCK, Math.max(leastBlock, block.size * 2));
     }
-    byte[] key = Cluster.key('n', counter);
+    byte[] key = keyOf(counter);
     long first = cluster.home.send(Op.ADD, out -> out.bytes(key).number(size)).answer().number();
     synchronized (block) {
       if (first >= block.end) {

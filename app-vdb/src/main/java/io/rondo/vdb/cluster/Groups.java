@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import io.rondo.core.agreement.AgreementGroup;
@@ -18,14 +18,15 @@ import io.rondo.vdb.range.Shape;
 import io.rondo.vdb.range.Span;
 import io.rondo.vdb.range.Write;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,8 +40,25 @@ import org.slf4j.LoggerFactory;
 public final class Groups {
   private static final Logger log = LoggerFactory.getLogger(Groups.class);
   private static final byte[] MARKS = Cluster.key('g');
-  private static final byte[] UNUSED = {0};
-  private static final byte[] DOOMED = {1};
+
+  /** Why no table uses a group. The order is the format. */
+  enum Mark {
+    /** Its maker may yet publish it. */
+    UNUSED,
+    DOOMED,
+    /** A table has used it, so callers with an old catalog may still come. */
+    RETIRED;
+
+    private static final List<Mark> ALL = List.of(values());
+
+    static Mark read(byte[] stored) {
+      return ALL.get(stored[0]);
+    }
+
+    byte[] toBytes() {
+      return new byte[] {(byte) ALL.indexOf(this)};
+    }
+  }
 
   private final Cluster cluster;
   private final List<String> made = new ArrayList<>();
@@ -57,10 +75,10 @@ public final class Groups {
     for (int i = 0; i < count; i++) {
       long id = cluster.counters().newId();
       voters.put(
-          "vdb-range/%016x/%d".formatted(cluster.home.group.id().number(), id),
+          Cluster.PREFIX + "range/%016x/%d".formatted(cluster.home.group.id().number(), id),
           members.place(bytes / count, id));
     }
-    Cluster.put(cluster.home, marks(voters.keySet(), UNUSED)).answer();
+    Cluster.put(cluster.home, marks(voters.keySet(), Mark.UNUSED)).answer();
     made.addAll(voters.keySet());
     List<CompletableFuture<AgreementGroup>> founding = new ArrayList<>();
     voters.forEach(
@@ -108,13 +126,31 @@ public final class Groups {
       }
     }
     Share catalog = transaction.catalogShare();
+    made.forEach(name -> catalog.checks.add(expect(markOf(name), Mark.UNUSED.toBytes())));
+    catalog.writes.addAll(marks(made, null));
+    catalog.writes.addAll(marks(Lists.transform(retired, GroupId::name), Mark.RETIRED));
+    for (long counter : Sets.difference(countersOf(old), countersOf(next))) {
+      catalog.writes.add(new Write(Counters.keyOf(counter), null));
+    }
+    replace(transaction, old, next);
+    made.clear();
+    transaction.close();
+    retired.forEach(group -> discard(group.name(), true));
+  }
+
+  private static Set<Long> countersOf(Catalog catalog) {
+    Set<Long> counters = new TreeSet<>();
+    catalog.tables().forEach(table -> counters.addAll(List.of(table.id(), table.identity())));
+    return counters;
+  }
+
+  /** Commits {@code transaction} together with a new catalog, if the old one still stands. */
+  void replace(Transaction transaction, Catalog old, Catalog next) {
+    Share catalog = transaction.catalogShare();
     byte[] epoch = old.epoch() == 0 ? null : Longs.toByteArray(old.epoch());
     catalog.checks.add(expect(Cluster.EPOCH_KEY, epoch));
-    made.forEach(name -> catalog.checks.add(expect(markOf(name), UNUSED)));
     catalog.writes.add(new Write(Cluster.EPOCH_KEY, Longs.toByteArray(next.epoch())));
     catalog.writes.add(new Write(Cluster.CATALOG_KEY, next.toBytes()));
-    catalog.writes.addAll(marks(made, null));
-    catalog.writes.addAll(marks(Lists.transform(retired, GroupId::name), DOOMED));
     try {
       transaction.commit();
     } catch (SqlException e) {
@@ -123,29 +159,41 @@ public final class Groups {
       }
       throw e;
     }
-    made.clear();
     cluster.learn(next);
-    transaction.close();
-    retired.forEach(group -> discard(group.name()));
   }
 
   /** Deletes the groups that were made, unless they turn out to have been published. */
   public void abandon() {
-    made.forEach(this::discard);
+    made.forEach(name -> discard(name, false));
     made.clear();
   }
 
-  /** Deletes a marked group. Dooming it first keeps a slow maker from publishing it after all. */
-  void discard(String name) {
+  /**
+   * Deletes a marked group. Dooming it first keeps a slow maker from publishing it after all.
+   *
+   * @param founded whether its founding is over; if not it may yet appear, and must keep its mark
+   */
+  void discard(String name, boolean founded) {
     try (Transaction doom = new Transaction(cluster)) {
       Share catalog = doom.catalogShare();
-      Iterator<Entry> mark = new Scan(catalog, Span.of(markOf(name)), null, 0);
-      if (mark.hasNext()) {
-        if (!Arrays.equals(mark.next().row(), DOOMED)) {
-          catalog.writes.addAll(marks(List.of(name), DOOMED));
-          doom.commit();
+      Iterator<Entry> stored = new Scan(catalog, Span.of(markOf(name)), null, 0);
+      if (!stored.hasNext()) {
+        return;
+      }
+      Mark mark = Mark.read(stored.next().row());
+      if (mark == Mark.UNUSED) {
+        catalog.writes.addAll(marks(List.of(name), Mark.DOOMED));
+        doom.commit();
+      }
+      Optional<Site> site = find(name);
+      if (site.isPresent()) {
+        if (mark == Mark.RETIRED) {
+          // Voters that miss the deletion must know of the retirement, or they would serve on.
+          Janitor.settle(site.get());
         }
-        delete(name);
+        Cluster.join(site.get().group.delete());
+      }
+      if (site.isPresent() || founded) {
         Cluster.put(cluster.home, marks(List.of(name), null)).answer();
       }
     } catch (SqlException e) {
@@ -153,14 +201,20 @@ public final class Groups {
     }
   }
 
-  void delete(String name) {
-    Cluster.join(cluster.node.agreements().find(name)).ifPresent(g -> Cluster.join(g.delete()));
+  Optional<Site> find(String name) {
+    return Cluster.join(cluster.node.agreements().find(name))
+        .map(group -> new Site(cluster, group, Shape.BLANK.version()));
   }
 
-  List<String> marked() {
-    return Streams.stream(new Scan(new Share(cluster.home), Span.startingWith(MARKS), null, 0))
-        .map(mark -> new String(mark.key(), MARKS.length, mark.key().length - MARKS.length, UTF_8))
-        .toList();
+  Map<String, Mark> marks() {
+    Map<String, Mark> marks = new LinkedHashMap<>();
+    new Scan(new Share(cluster.home), Span.startingWith(MARKS), null, 0)
+        .forEachRemaining(
+            entry ->
+                marks.put(
+                    new String(entry.key(), MARKS.length, entry.key().length - MARKS.length, UTF_8),
+                    Mark.read(entry.row())));
+    return marks;
   }
 
   private static Check expect(byte[] key, byte @Nullable [] value) {
@@ -171,7 +225,8 @@ public final class Groups {
     return Bytes.concat(MARKS, name.getBytes(UTF_8));
   }
 
-  private static List<Write> marks(Collection<String> names, byte @Nullable [] value) {
+  private static List<Write> marks(Collection<String> names, @Nullable Mark mark) {
+    byte[] value = mark == null ? null : mark.toBytes();
     return names.stream().map(name -> new Write(markOf(name), value)).toList();
   }
 }

@@ -1,5 +1,7 @@
 package io.rondo.vdb.cluster;
 
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,23 +11,26 @@ import io.rondo.core.Registration;
 import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.ReplicaContext;
 import io.rondo.core.agreement.StateMachine;
+import io.rondo.core.error.RondoException;
 import io.rondo.core.transport.Protocol;
 import io.rondo.vdb.Hosting;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.RangeMachine;
 import io.rondo.vdb.range.RowLogic;
+import io.rondo.vdb.range.Unpacker;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A member's part in all databases: replicas, locks, and balancing those whose catalog it leads.
- */
+/** A member's part in all databases: replicas, locks, and balancing those that it manages. */
 public final class Host implements Registration {
   /** Answered with the bytes, and the requests a round, past which a range is split. */
   static final Protocol<Boolean, long[]> LIMITS =
@@ -36,60 +41,68 @@ public final class Host implements Registration {
   private final Node node;
   private final Hosting hosting;
   private final Supplier<RowLogic> logic;
-  private final LockService locks;
+  private final Map<Long, LockService> catalogs = new ConcurrentHashMap<>();
   private final List<Registration> handlers;
   private final AtomicLong used = new AtomicLong();
 
-  // It has a thread only while this member leads a catalog.
+  // It has a thread only while this member has a catalog.
   private final ScheduledThreadPoolExecutor rounds =
       new ScheduledThreadPoolExecutor(
           1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rondo-vdb").build());
 
   /** Starts hosting. {@code logic} is not asked for until there is a replica. */
   public Host(Node node, Hosting hosting, Supplier<RowLogic> logic) {
+    checkState(
+        Admission.of(node).members().test(node.id()),
+        "the rule for databases does not let node %s host them",
+        node.id());
     this.node = node;
     this.hosting = hosting;
     this.logic = logic;
-    locks = new LockService(node);
     rounds.setKeepAliveTime(10, SECONDS);
     rounds.allowCoreThreadTimeOut(true);
     rounds.setRemoveOnCancelPolicy(true);
     handlers =
         List.of(
-            node.handle(Members.CAPACITY, (from, x) -> new long[] {hosting.capacity(), used.get()}),
-            node.handle(
-                LIMITS, (from, x) -> new long[] {hosting.rangeBytes(), hosting.rangeRequests()}),
-            node.handle(LockService.PROTOCOL, (from, request) -> locks.handle(request)));
-    node.agreements().host(Cluster.RANGE, context -> machine(context, false));
-    node.agreements().host(Cluster.CATALOG, context -> machine(context, true));
+            handle(Members.CAPACITY, x -> new long[] {hosting.capacity(), used.get()}),
+            handle(LIMITS, x -> new long[] {hosting.rangeBytes(), hosting.rangeRequests()}),
+            handle(LockService.PROTOCOL, this::lock));
+    node.agreements().host(Cluster.RANGE, context -> machine(context, new Tally()));
+    node.agreements()
+        .host(Cluster.CATALOG, context -> machine(context, new Steward(context.group())));
   }
 
-  private StateMachine machine(ReplicaContext context, boolean catalog) {
+  private <Q, R> Registration handle(Protocol<Q, R> protocol, Function<Q, R> handler) {
+    return node.handle(
+        protocol,
+        (from, request) -> {
+          Admission.require(node, from);
+          return handler.apply(request);
+        });
+  }
+
+  private boolean lock(byte[] request) {
+    Unpacker in = new Unpacker(request);
+    LockService locks = catalogs.get(in.number());
+    checkState(locks != null, "this member does not have the catalog");
+    return requireNonNull(locks).handle(in.number(), in.optional());
+  }
+
+  private StateMachine machine(ReplicaContext context, RangeMachine.Observer observer) {
     return RangeMachine.of(
-        context.onDisk() ? hosting.folder() : null,
-        context.storageName(),
-        logic.get(),
-        new Steward(context.group(), catalog && !hosting.period().isZero()));
+        context.onDisk() ? hosting.folder() : null, context.storageName(), logic.get(), observer);
   }
 
   @Override
   public void close() {
     rounds.shutdownNow();
     handlers.forEach(Registration::close);
-    locks.close();
+    catalogs.values().forEach(LockService::close);
   }
 
-  private final class Steward implements RangeMachine.Observer {
-    private final AgreementGroup group;
-    private final boolean balances;
+  /** Counts a replica toward what this member uses. */
+  private class Tally implements RangeMachine.Observer {
     private long size;
-    private @Nullable Future<?> task;
-    private @Nullable Balancer balancer;
-
-    Steward(AgreementGroup group, boolean balances) {
-      this.group = group;
-      this.balances = balances;
-    }
 
     @Override
     public void onResize(long bytes) {
@@ -99,28 +112,50 @@ public final class Host implements Registration {
     }
 
     @Override
-    public void onLead(boolean leading) {
-      if (task != null) {
-        task.cancel(false);
-        task = null;
-      }
-      if (leading && balances && !rounds.isShutdown()) {
-        long millis = hosting.period().toMillis();
-        task = rounds.scheduleWithFixedDelay(this::balance, millis, millis, MILLISECONDS);
+    public void onClose() {}
+  }
+
+  /** Serves a database while this member has a copy of its catalog. */
+  private final class Steward extends Tally {
+    private final AgreementGroup group;
+    private final LockService locks;
+    private @Nullable Future<?> task;
+    private @Nullable Balancer balancer;
+
+    Steward(AgreementGroup group) {
+      this.group = group;
+      locks = new LockService(node, group.id());
+      catalogs.put(group.id().number(), locks);
+      long millis = hosting.period().toMillis();
+      if (millis > 0 && !rounds.isShutdown()) {
+        task = rounds.scheduleWithFixedDelay(this::manage, millis, millis, MILLISECONDS);
       }
     }
 
-    private void balance() {
+    private void manage() {
       try {
+        if (!locks.council.isManager()) {
+          balancer = null;
+          return;
+        }
         if (balancer == null) {
           balancer = new Balancer(Cluster.of(node, group));
         }
         balancer.round();
-      } catch (SqlException e) {
+      } catch (SqlException | RondoException e) {
         log.debug("A round of balancing {} was cut short", group.id(), e);
       } catch (RuntimeException e) {
         log.warn("A round of balancing {} failed", group.id(), e);
       }
+    }
+
+    @Override
+    public void onClose() {
+      if (task != null) {
+        task.cancel(false);
+      }
+      catalogs.remove(group.id().number(), locks);
+      locks.close();
     }
   }
 }

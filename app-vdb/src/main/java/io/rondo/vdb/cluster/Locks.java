@@ -71,7 +71,8 @@ final class Locks {
     }
 
     private CompletableFuture<Boolean> ask(byte @Nullable [] row) {
-      byte[] request = new Packer().text(cluster.name()).number(id).bytes(row).done();
+      byte[] request =
+          new Packer().number(cluster.home.group.id().number()).number(id).bytes(row).done();
       return cluster.node.request(at, LockService.PROTOCOL, request, PATIENCE);
     }
   }

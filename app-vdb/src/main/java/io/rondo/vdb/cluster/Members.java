@@ -2,6 +2,7 @@ package io.rondo.vdb.cluster;
 
 import com.google.common.collect.Maps;
 import io.rondo.core.Node;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
 import io.rondo.vdb.SqlException;
@@ -35,6 +36,8 @@ final class Members {
   /** Asks the members from this node onward. */
   static Members survey(Node node) {
     List<Peer> ring = new ArrayList<>(Cluster.join(node.members()));
+    GroupRule rule = Admission.of(node);
+    ring.removeIf(peer -> !rule.members().test(peer.id()));
     Collections.rotate(ring, -Math.max(0, ring.indexOf(node.self())));
     Map<Peer, CompletableFuture<long[]>> replies =
         Maps.toMap(
@@ -50,7 +53,8 @@ final class Members {
           }
         });
     if (members.capacity.isEmpty()) {
-      throw new SqlException(SqlException.UNAVAILABLE, "no member of the ring hosts databases");
+      throw new SqlException(
+          SqlException.UNAVAILABLE, "no member of the ring hosts databases for this node");
     }
     return members;
   }

@@ -56,7 +56,7 @@ final class Site {
       return Duration.ZERO;
     } catch (CompletionException e) {
       if (blocker.prepared()) {
-        cluster.await(finish(blocker.id(), cluster.decide(blocker.id(), false)));
+        cluster.await(finish(blocker.id(), cluster.abortUnlessCommitted(blocker.id())));
       }
       return patience;
     }
@@ -87,9 +87,10 @@ final class Site {
       Packer request = request(op);
       fields.accept(request);
       return switch (op) {
-        case GET, CHECK, MEASURE -> group.query(request.done());
+        case GET, CHECK, MEASURE, PENDING -> group.query(request.done());
         case SCAN, EVALUATE, COPY, CATCH_UP, AWAIT -> group.query(request.done(), SLOW);
-        case WRITE, PREPARE, FINISH, HOLD, SETTLE, ADD -> group.submit(request.done());
+        case WRITE, PREPARE, FINISH, HOLD, SETTLE, ADD, DECIDE, FORGET ->
+            group.submit(request.done());
       };
     }
 

@@ -14,6 +14,12 @@ public record Blocker(long id, boolean prepared, long patienceMillis) {
   }
 
   byte[] reply() {
-    return Verdict.BUSY.reply().number(id).flag(prepared).number(patienceMillis).done();
+    Packer out = Verdict.BUSY.reply();
+    write(out);
+    return out.done();
+  }
+
+  void write(Packer out) {
+    out.number(id).flag(prepared).number(patienceMillis);
   }
 }

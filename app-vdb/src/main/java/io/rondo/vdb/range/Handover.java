@@ -22,7 +22,7 @@ final class Handover {
 
   /** Says whether this is the copier's next step, or its first. Any gap or repeat is refused. */
   boolean follows(long id, long step) {
-    if (step == 0) {
+    if (step == 0 && copier != id) {
       stop();
       copier = id;
     }

@@ -85,6 +85,13 @@ final class Intents {
     return null;
   }
 
+  byte[] pending() {
+    return Verdict.OK
+        .reply()
+        .list(prepared.values(), (each, out) -> each.blocker().write(out))
+        .done();
+  }
+
   @Nullable Blocker blockerOf(Proposal proposal) {
     if (!proposal.writes().isEmpty()) {
       for (long holder : holds.keySet()) {

@@ -31,7 +31,13 @@ public enum Op {
   /** Command: stores a value unless the key has one, and returns the one that stands. */
   SETTLE,
   /** Command: adds to a counter. */
-  ADD;
+  ADD,
+  /** Query, under any shape: the transactions that are prepared here. */
+  PENDING,
+  /** Command: proposes a transaction's outcome, and returns the one that stands. */
+  DECIDE,
+  /** Command: drops decisions that no range waits for. */
+  FORGET;
 
   static final List<Op> ALL = List.of(values());
 

@@ -39,13 +39,14 @@ public class RangeMachine implements StateMachine {
     /** Takes the change of its size; the first call adds it, and the last takes it away. */
     void onResize(long bytes);
 
-    /** Takes whether it leads. */
-    void onLead(boolean leading);
+    /** Learns that it has ended. */
+    void onClose();
   }
 
   final Rows rows;
   private final Intents intents;
   private final Reads reads;
+  private final Decisions decisions;
   private final Observer observer;
   private final Handover handover = new Handover();
   private long requests;
@@ -56,6 +57,7 @@ public class RangeMachine implements StateMachine {
     rows = new Rows(shelf, logic);
     intents = new Intents(rows);
     reads = new Reads(rows, intents, logic);
+    decisions = new Decisions(shelf, this::write);
     load();
   }
 
@@ -96,6 +98,8 @@ public class RangeMachine implements StateMachine {
       case HOLD -> hold(in.number(), in.flag(), in.number(), command.timeMillis());
       case SETTLE -> settle(new Write(in.bytes(), in.bytes()));
       case ADD -> add(in.bytes(), in.number());
+      case DECIDE -> decisions.decide(in.number(), in.flag());
+      case FORGET -> decisions.forget(in.list(Unpacker::number));
       default -> throw new IllegalArgumentException(op + " is no command");
     };
   }
@@ -188,6 +192,9 @@ public class RangeMachine implements StateMachine {
   public byte[] query(byte[] query) {
     Unpacker in = new Unpacker(query);
     Op op = in.choice(Op.ALL);
+    if (op == Op.PENDING) {
+      return intents.pending();
+    }
     if (in.number() != rows.shape.version()) {
       return STALE;
     }
@@ -255,13 +262,7 @@ public class RangeMachine implements StateMachine {
   }
 
   @Override
-  public void onLeading(long term) {
-    observer.onLead(true);
-  }
-
-  @Override
   public void onFollowing() {
-    observer.onLead(false);
     intents.wakeAll();
     handover.stop();
   }
@@ -271,5 +272,6 @@ public class RangeMachine implements StateMachine {
     onFollowing();
     report(0);
     rows.shelf.close();
+    observer.onClose();
   }
 }
