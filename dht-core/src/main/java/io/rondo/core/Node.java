@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.agreement.Agreements;
 import io.rondo.core.datagram.Datagrams;
+import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.node.NodeBuilder;
@@ -189,6 +190,10 @@ public interface Node extends Buckets, Messaging, AutoCloseable {
     /** As {@link #rule(RecordRule)}, for a bucket of shards, which this member then indexes. */
     @CanIgnoreReturnValue
     Builder rule(ShardRule rule);
+
+    /** Keeps the groups that {@code rule} covers to the nodes that it admits. */
+    @CanIgnoreReturnValue
+    Builder rule(GroupRule rule);
 
     /**
      * Sets how many bytes one node may add to this member, less those that it removes; a used quota

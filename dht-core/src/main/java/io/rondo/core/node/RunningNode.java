@@ -45,13 +45,13 @@ public final class RunningNode extends Participant implements Node {
   private final Switchboard switchboard;
   private final Overlays overlays;
   private final NodeDatagrams datagrams;
-  private final Groups groups = new Groups(this);
-  private final NodeAgreements agreements = new NodeAgreements(this);
+  private final Groups groups;
+  private final NodeAgreements agreements;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Boolean> freed = new CompletableFuture<>();
 
   RunningNode(Settings settings, Host host) {
-    this(settings, host, new Reception(settings.authority(), host));
+    this(settings, host, new Reception(settings, host));
   }
 
   private RunningNode(Settings settings, Host host, Reception reception) {
@@ -81,6 +81,8 @@ public final class RunningNode extends Participant implements Node {
                 Records.offload(host),
                 settings.open()));
     this.reception = reception;
+    groups = new Groups(this, reception);
+    agreements = new NodeAgreements(this, reception);
     reception.adopt(this);
     switchboard = new Switchboard(this, reception);
     datagrams = new NodeDatagrams(this, switchboard);

@@ -54,7 +54,7 @@ public final class Agreement {
 
   /** Has a member load its replicas and serve. It runs on the loop. */
   public void start(Ring ring) {
-    new Porter(replicas, types::containsKey).open();
+    new Porter(replicas, types::containsKey, this::onDeleted).open();
     replicas.load();
     ring.onChange((before, now) -> ringChanged.within(RING_CALM));
   }
