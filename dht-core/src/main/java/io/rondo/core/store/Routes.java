@@ -1,5 +1,7 @@
 package io.rondo.core.store;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.routing.internal.Lookups;
@@ -10,8 +12,10 @@ import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,9 +34,12 @@ final class Routes {
   /** How long to hold out for another view than the one that has just failed. */
   private static final Duration BETTER_ANSWER = Duration.ofMillis(20);
 
+  private record Question(Peer informant, Span span) {}
+
   private final Transport transport;
   private final Lookups lookups;
   private final SpanMap<Optional<Route>> cache = new SpanMap<>(Optional.empty());
+  private final Map<Question, CompletableFuture<Survey.Answer>> questions = new HashMap<>();
   private List<Operation> waiting = new ArrayList<>();
   private int searches;
 
@@ -80,7 +87,11 @@ final class Routes {
     Loop loop = transport.loop();
     loop.supervise(
         Site.find(operation.position, lookups)
-            .thenCompose(site -> ask(site, operation))
+            .thenCompose(
+                site ->
+                    operation.lastRoute == null && get(operation.position) != null
+                        ? completedFuture(true) // Another search has found it meanwhile.
+                        : ask(site, operation))
             .handleAsync(
                 (found, failure) -> {
                   searches--;
@@ -116,8 +127,7 @@ final class Routes {
     Alarm patience = new Alarm(transport.loop(), () -> known.complete(true));
     Function<Peer, CompletableFuture<Boolean>> askOne =
         peer ->
-            transport
-                .request(peer, Survey.RPC, new Survey.Query(site.span(), null))
+            survey(new Question(peer, site.span()))
                 .thenApply(
                     answer -> {
                       answer
@@ -147,6 +157,15 @@ final class Routes {
                                     : new UnavailableException(
                                         "no member holds the key's range at present"))));
     return known;
+  }
+
+  /** Searches that meet in one span share each informant's answer. */
+  private CompletableFuture<Survey.Answer> survey(Question question) {
+    questions.values().removeIf(CompletableFuture::isDone);
+    return questions.computeIfAbsent(
+        question,
+        absent ->
+            transport.request(absent.informant, Survey.RPC, new Survey.Query(absent.span, null)));
   }
 
   private void learn(Span span, @Nullable View view, List<Peer> placed) {
