@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import io.rondo.core.agreement.raft.LogEntry;
 import io.rondo.core.agreement.raft.Message;
 import io.rondo.core.identity.NodeId;
+import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Replies;
 import io.rondo.core.transport.internal.Reply;
@@ -26,6 +27,7 @@ import java.util.function.Consumer;
 /** Carries all groups' letters, and keeps the failure detector on the nodes that they come from. */
 final class Courier {
   private static final long MAX_PARCEL_BYTES = 4 << 20;
+  private static final Duration RECEIPT_DELAY = Duration.ofMillis(150);
   private static final Duration SEARCH_PAUSE = Duration.ofSeconds(1);
 
   private final Surroundings around;
@@ -39,11 +41,13 @@ final class Courier {
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Map<NodeId, Transport.Watch> watches = new HashMap<>();
   private final Set<NodeId> sought = new HashSet<>();
+  private final Alarm overdue;
 
   Courier(Surroundings around, Consumer<Letter> onReturned, Consumer<NodeId> onLost) {
     this.around = around;
     this.onReturned = onReturned;
     this.onLost = onLost;
+    overdue = new Alarm(around.loop(), this::sendAllReceipts);
   }
 
   void post(Peer to, Letter letter) {
@@ -53,9 +57,10 @@ final class Courier {
   /** Puts off an empty reply until it can share a packet, as nothing waits for it. */
   void oweReceipt(Peer to, Reply<List<Letter>> reply) {
     receipts.put(to.id(), reply);
+    overdue.within(RECEIPT_DELAY);
   }
 
-  void sendAllReceipts() {
+  private void sendAllReceipts() {
     List.copyOf(receipts.keySet()).forEach(this::sendReceipts);
   }
 

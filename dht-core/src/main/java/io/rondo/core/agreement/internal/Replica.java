@@ -86,11 +86,16 @@ final class Replica implements Raft.Port {
       if (!isBlank()) {
         applier.load();
       }
+      touch();
     }
   }
 
   boolean isActive() {
     return works != null;
+  }
+
+  boolean isAwake() {
+    return isActive() && !raft.isQuiet();
   }
 
   boolean hasEnded() {

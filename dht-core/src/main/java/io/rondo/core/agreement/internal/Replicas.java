@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.agreement.raft.Seat;
 import io.rondo.core.error.OverloadedException;
 import io.rondo.core.error.UnavailableException;
+import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Reply;
@@ -21,10 +22,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All the replicas on one member. They share one tick, and one flush for each turn of the loop. */
+/**
+ * All the replicas on one member. They share one flush for each turn of the loop, and one tick,
+ * which stops while all are quiet.
+ */
 final class Replicas {
   private static final Duration TICK = Duration.ofMillis(100);
-  private static final int TICKS_PER_SWEEP = 100;
+  private static final Duration SWEEP = Duration.ofSeconds(10);
   private static final long LOG_BUDGET_BYTES = 64 << 20;
   private static final int MAX_REPLICAS = 10_000;
   private static final Duration BLANK_LIFETIME = Duration.ofMinutes(2);
@@ -38,8 +42,8 @@ final class Replicas {
   private final Map<Long, Replica> replicas = new LinkedHashMap<>();
   private final Set<CompletableFuture<?>> closing = new LinkedHashSet<>();
   private final Alarm ticker;
+  private final Alarm sweeper;
   private Set<Replica> touched = new LinkedHashSet<>();
-  private long ticks;
   private boolean loaded;
   private boolean leaving;
 
@@ -50,9 +54,9 @@ final class Replicas {
     this.around = around;
     this.directory = directory;
     this.runners = runners;
-    courier =
-        new Courier(around, this::onReturned, node -> active().forEach(each -> each.onLost(node)));
+    courier = new Courier(around, this::onReturned, this::onLost);
     ticker = new Alarm(around.loop(), this::tick);
+    sweeper = new Alarm(around.loop(), this::sweep);
   }
 
   void load() {
@@ -75,6 +79,7 @@ final class Replicas {
     replicas.put(replica.group.number(), replica);
     replica.start();
     ticker.within(TICK);
+    sweeper.within(SWEEP);
     return replica;
   }
 
@@ -105,29 +110,30 @@ final class Replicas {
     touched = new LinkedHashSet<>();
     due.forEach(Replica::flush);
     courier.flush();
+    if (due.stream().anyMatch(Replica::isAwake)) {
+      ticker.within(TICK);
+    }
   }
 
   private void tick() {
-    if (!replicas.isEmpty()) {
-      ticker.within(TICK);
-    }
-    courier.sendAllReceipts();
     long logBytes = 0;
     for (Replica replica : replicas.values()) {
       logBytes += replica.logBytes();
-      if (replica.isActive() && !replica.raft.isQuiet()) {
+      if (replica.isAwake()) {
+        ticker.within(TICK);
         replica.tick();
       }
     }
     if (logBytes > LOG_BUDGET_BYTES) {
+      ticker.within(TICK);
       active().forEach(replica -> replica.applier().economize());
-    }
-    if (++ticks % TICKS_PER_SWEEP == 0 || replicas.isEmpty()) {
-      sweep();
     }
   }
 
   private void sweep() {
+    if (!replicas.isEmpty()) {
+      sweeper.within(SWEEP);
+    }
     for (Replica replica : all()) {
       if (replica.isBlank() && replica.silence().compareTo(BLANK_LIFETIME) > 0) {
         discard(replica);
@@ -152,7 +158,7 @@ final class Replicas {
         replica.receive(from, letter.from(), letter.message());
       }
     }
-    if (returned.isEmpty() && !replicas.isEmpty()) {
+    if (returned.isEmpty()) {
       courier.oweReceipt(from, reply);
     } else {
       reply.succeed(returned);
@@ -163,7 +169,13 @@ final class Replicas {
     Replica replica = replicas.get(letter.group());
     if (replica != null && replica.seat == letter.from()) {
       replica.onAbsent(letter.to());
+      ticker.within(TICK);
     }
+  }
+
+  private void onLost(NodeId node) {
+    active().forEach(replica -> replica.onLost(node));
+    ticker.within(TICK);
   }
 
   void onRingChange() {
@@ -171,6 +183,7 @@ final class Replicas {
       replica.placement().ifPresent(Placement::onRingChange);
       replica.clerk.recheck();
     }
+    ticker.within(TICK);
   }
 
   /** Returns the seat of this member's replica of a group, which is made if there is none. */
@@ -229,6 +242,7 @@ final class Replicas {
   CompletableFuture<?> stop() {
     leaving = true;
     ticker.stop();
+    sweeper.stop();
     for (Replica replica : all()) {
       remove(replica);
       track(replica.end(false));
