@@ -27,6 +27,7 @@ final class Callbacks {
   private final Executor threads;
   private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger workers = new AtomicInteger();
+  private final Spinner spinner = new Spinner();
   private final Alarm watchdog;
   private final Runnable wake = this::wake;
 
@@ -75,9 +76,9 @@ final class Callbacks {
     }
 
     private void takeOutcome() {
-      while (!isSettled() && !isDone() && !Thread.currentThread().isInterrupted()) {
-        LockSupport.park(this);
-      }
+      spinner.await(
+          () -> isSettled() || isDone() || Thread.currentThread().isInterrupted(),
+          () -> LockSupport.park(this));
       joiner.set(null);
       run();
     }
