@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * What a statement gave: rows, read one at a time, or a count. It stays readable while its session
  * runs other statements. Rows may be far more than fit in memory; close it if some are left unread.
  *
+ * <p>A large result that needs no sorting or grouping is found as it is read. So {@link #next} may
+ * fail with {@link SqlException}, and will if the session was rolled back or closed meanwhile.
+ *
  * <p>Values are {@code Boolean}, {@code Byte}, {@code Short}, {@code Integer}, {@code Long}, {@code
  * Float}, {@code Double}, {@code BigDecimal}, {@code String}, {@code byte[]}, {@code UUID}, {@code
  * LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code OffsetTime}, {@code OffsetDateTime}
@@ -20,7 +23,7 @@ public interface Result extends AutoCloseable {
   /** Returns the columns, or none if the statement was no query. */
   List<Column> columns();
 
-  /** Returns how many rows the statement changed or, for a query, found. */
+  /** Returns how many rows the statement changed or, for a query, finds in all. */
   long count();
 
   /** Moves to the next row, and says whether there is one. */

@@ -27,6 +27,8 @@ public final class Recut {
 
   private static final Duration LEASE = Duration.ofSeconds(10);
   private static final int FREE_ROUNDS = 8;
+  private static final int MOST_BACKLOG = 50_000;
+  private static final int PAGES_TO_A_HOLD = 16;
 
   private final Cluster cluster;
   private final Layout table;
@@ -92,11 +94,21 @@ public final class Recut {
   }
 
   private void copy(Range range, Layout target) {
-    for (byte[] resume = Span.ROWS.from(); resume != null; ) {
-      Span rest = new Span(resume, Span.ROWS.to());
-      Page page = Page.read(step(range, Op.COPY, rest::write));
-      groups.fill(target, page.entries().stream().map(e -> new Write(e.key(), e.row())).toList());
-      resume = page.resume();
+    try (Transaction brake = new Transaction(cluster)) {
+      int held = 0;
+      for (byte[] resume = Span.ROWS.from(); resume != null; ) {
+        Span rest = new Span(resume, Span.ROWS.to());
+        Unpacker in = step(range, Op.COPY, rest::write);
+        Page page = Page.read(in);
+        // A bulk load would outrun the copy for good, so it gets only a turn now and then.
+        if (in.number() > MOST_BACKLOG && ++held % PAGES_TO_A_HOLD != 0) {
+          brake.hold(table, List.of(range), true, LEASE);
+        } else {
+          brake.letGo();
+        }
+        groups.fill(target, page.entries().stream().map(e -> new Write(e.key(), e.row())).toList());
+        resume = page.resume();
+      }
     }
   }
 

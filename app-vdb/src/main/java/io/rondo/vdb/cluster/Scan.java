@@ -30,7 +30,7 @@ final class Scan extends AbstractIterator<Entry> {
   }
 
   private Site.Call ask() {
-    return share.site.send(
+    return share.ask(
         Op.SCAN,
         out -> {
           rest.write(out);
@@ -44,7 +44,10 @@ final class Scan extends AbstractIterator<Entry> {
       if (call == null) {
         return endOfData();
       }
-      Page page = Page.read(call.answer());
+      Page page = Page.read(share.answer(call));
+      if (share.pin != null && page.version() != share.pin.version()) {
+        page = Page.read(share.answer(ask())); // That one was asked for before the pin.
+      }
       byte[] resume = page.resume();
       Span covered = resume == null ? rest : new Span(rest.from(), resume);
       share.read(List.of(new Check(covered, page.version(), page.digest())));

@@ -1,12 +1,17 @@
 package io.rondo.vdb.cluster;
 
+import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Check;
 import io.rondo.vdb.range.Op;
+import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.Proposal;
+import io.rondo.vdb.range.Unpacker;
 import io.rondo.vdb.range.Write;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What a transaction has read in one range, and will write there. */
 final class Share {
@@ -20,13 +25,42 @@ final class Share {
   /** How many replies the checks came from. One alone shows one instant. */
   int replies;
 
+  /** What the range's leader keeps for this transaction's reads, once it has been frozen. */
+  @Nullable Pin pin;
+
+  record Pin(long id, long version) {}
+
   Share(Site site) {
     this.site = site;
   }
 
   void read(List<Check> reply) {
-    replies++;
-    checks.addAll(reply);
+    if (pin == null) {
+      replies++;
+      checks.addAll(reply);
+    }
+  }
+
+  /** Sends a GET or a SCAN, which is of the pinned version if there is one. */
+  Site.Call ask(Op op, Consumer<Packer> fields) {
+    Pin past = pin;
+    return past == null
+        ? site.send(op, fields)
+        : site.send(
+            Op.AS_OF,
+            out -> fields.accept(out.number(past.id()).number(past.version()).flag(op == Op.SCAN)));
+  }
+
+  /** Returns the reply to {@link #ask}. */
+  Unpacker answer(Site.Call call) {
+    try {
+      return call.answer();
+    } catch (SqlException e) {
+      throw pin != null && e.isRetryable()
+          ? Cluster.conflict(
+              "a table was altered, split, or changed too much while this result was being read")
+          : e;
+    }
   }
 
   boolean isEmpty() {

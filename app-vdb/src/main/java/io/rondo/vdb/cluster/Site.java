@@ -87,8 +87,10 @@ final class Site {
       Packer request = request(op);
       fields.accept(request);
       return switch (op) {
-        case GET, CHECK, MEASURE, PENDING -> group.query(request.done());
-        case SCAN, EVALUATE, COPY, CATCH_UP, AWAIT -> group.query(request.done(), SLOW);
+        case GET, CHECK -> group.queryNearby(request.done());
+        case SCAN -> group.queryNearby(request.done(), SLOW);
+        case MEASURE, PENDING, PIN, UNPIN -> group.query(request.done());
+        case AS_OF, EVALUATE, COPY, CATCH_UP, AWAIT -> group.query(request.done(), SLOW);
         case WRITE, PREPARE, FINISH, HOLD, SETTLE, ADD, DECIDE, FORGET ->
             group.submit(request.done());
       };

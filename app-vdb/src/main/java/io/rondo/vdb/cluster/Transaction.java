@@ -1,6 +1,8 @@
 package io.rondo.vdb.cluster;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.LinkedListMultimap;
@@ -10,6 +12,7 @@ import io.rondo.core.agreement.GroupId;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Check;
 import io.rondo.vdb.range.Op;
+import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.Shape;
 import io.rondo.vdb.range.Span;
 import io.rondo.vdb.range.Unpacker;
@@ -23,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from ranges, remembers what it saw, and commits. One thread uses it. */
@@ -34,6 +38,8 @@ public final class Transaction implements AutoCloseable {
   private final Map<Long, Layout> tables = new LinkedHashMap<>();
   private final List<Site> held = new ArrayList<>();
   private long holder;
+  private long pin;
+  private boolean frozen;
   private Locks.@Nullable Holder locks;
 
   /** Starts a transaction. It sends nothing. */
@@ -44,6 +50,7 @@ public final class Transaction implements AutoCloseable {
   private Share share(Layout table, Range range) {
     Share share = shares.get(range.group());
     if (share == null) {
+      checkState(!frozen, "%s was not frozen with the other tables", table.name());
       tables.put(table.id(), table);
       share = new Share(cluster.site(table, range));
       shares.put(range.group(), share);
@@ -74,12 +81,12 @@ public final class Transaction implements AutoCloseable {
   }
 
   private static Site.Call ask(Share share, List<byte[]> keys) {
-    return share.site.send(Op.GET, out -> out.list(keys, (key, o) -> o.bytes(key)));
+    return share.ask(Op.GET, out -> out.list(keys, (key, o) -> o.bytes(key)));
   }
 
   /** A range leaves out the last keys if their rows would not fit in its reply. */
   private static List<Write> receive(Share share, List<byte[]> keys, Site.Call call) {
-    Unpacker in = call.answer();
+    Unpacker in = share.answer(call);
     long version = in.number();
     int count = in.integer();
     List<Write> rows = new ArrayList<>(count);
@@ -105,16 +112,21 @@ public final class Transaction implements AutoCloseable {
         : Iterators.mergeSorted(scans, Comparator.comparing(Entry::key, Span.ORDER));
   }
 
-  /** Runs a query in every range, and returns all their rows, or null if any of them could not. */
-  public @Nullable List<byte[]> evaluate(Layout table, byte[] query) {
+  /** Runs a query on a span of every range, and returns all their rows, or null if one cannot. */
+  public @Nullable List<byte[]> evaluate(Layout table, Span span, byte[] query) {
+    Consumer<Packer> fields =
+        out -> {
+          span.write(out);
+          out.bytes(query);
+        };
     List<Site.Call> calls =
         table.ranges().stream()
-            .map(range -> share(table, range).site.send(Op.EVALUATE, out -> out.bytes(query)))
+            .map(range -> share(table, range).site.send(Op.EVALUATE, fields))
             .toList();
     List<byte[]> rows = new ArrayList<>();
     for (int i = 0; i < calls.size(); i++) {
       Unpacker in = calls.get(i).answer();
-      Check check = new Check(Span.ROWS, in.number(), Check.NO_DIGEST);
+      Check check = new Check(span, in.number(), in.number());
       if (!in.flag()) {
         return null;
       }
@@ -223,6 +235,30 @@ public final class Transaction implements AutoCloseable {
     new Commit(cluster, shares.values(), holder).run();
   }
 
+  /**
+   * Commits a transaction that has only read, and lets it go on reading these tables as they were
+   * at that instant. Writers do not wait for it from then on.
+   */
+  public void freeze(Collection<Layout> wanted) {
+    long id = cluster.counters().newId();
+    pin = id;
+    Map<Share, Site.Call> calls = new LinkedHashMap<>();
+    for (Layout table : wanted) {
+      for (Range range : table.ranges()) {
+        Share share = share(table, range);
+        calls.put(share, share.site.send(Op.PIN, out -> out.number(id)));
+      }
+    }
+    Map<Share, Long> versions =
+        Maps.toMap(calls.keySet(), share -> requireNonNull(calls.get(share)).answer().number());
+    versions.forEach(
+        (share, version) -> share.read(List.of(new Check(Span.ROWS, version, Check.NO_DIGEST))));
+    commit();
+    versions.forEach((share, version) -> share.pin = new Share.Pin(id, version));
+    frozen = true;
+    letGo();
+  }
+
   /** Fails with a conflict unless what it has read was all there at one instant. */
   public void validate() {
     dropAssumptions();
@@ -230,9 +266,18 @@ public final class Transaction implements AutoCloseable {
     commit();
   }
 
-  /** Lets go of its holds and locks, without waiting. */
+  /** Lets go of its pins, holds and locks, without waiting. */
   @Override
   public void close() {
+    long id = pin;
+    pin = 0;
+    if (id != 0) {
+      shares.values().forEach(share -> share.site.send(Op.UNPIN, out -> out.number(id)));
+    }
+    letGo();
+  }
+
+  void letGo() {
     for (Site site : held) {
       var unused = site.finish(holder, false);
     }

@@ -48,20 +48,27 @@ final class Codec {
   /** Without its type, a value of an enumeration comes back as its number. */
   Value[] decode(byte[] row, TypeInfo[] types) {
     ByteBuffer in = ByteBuffer.wrap(row);
-    int count = DataUtils.readVarInt(in);
-    checkArgument(count >= 0 && count <= row.length, "a row is cut short");
-    Value[] values = new Value[count];
-    for (int i = 0; i < count; i++) {
-      Value value = format.read(in);
-      // The format leaves out the names of an enumeration's values and of a row's fields.
-      values[i] =
-          i < types.length
-                  && types[i].getExtTypeInfo() != null
-                  && types[i].getValueType() != Value.NUMERIC
-              ? value.convertTo(types[i], provider)
-              : value;
+    Value[] values = new Value[countOf(in)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = next(in, i, types);
     }
     return values;
+  }
+
+  static int countOf(ByteBuffer row) {
+    int count = DataUtils.readVarInt(row);
+    checkArgument(count >= 0 && count <= row.remaining(), "a row is cut short");
+    return count;
+  }
+
+  Value next(ByteBuffer row, int column, TypeInfo[] types) {
+    Value value = format.read(row);
+    // The format leaves out the names of an enumeration's values and of a row's fields.
+    return column < types.length
+            && types[column].getExtTypeInfo() != null
+            && types[column].getValueType() != Value.NUMERIC
+        ? value.convertTo(types[column], provider)
+        : value;
   }
 
   Value[] decode(byte[] row) {

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.rondo.vdb.Column;
 import io.rondo.vdb.SqlException;
+import io.rondo.vdb.cluster.Layout;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.h2.command.Prepared;
 import org.h2.command.dml.Explain;
 import org.h2.command.dml.Insert;
 import org.h2.command.query.Query;
+import org.h2.command.query.Select;
 import org.h2.engine.DbObject;
 import org.h2.result.ResultInterface;
 import org.h2.table.MetaTable;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** A statement as H2 has parsed it, and what is known of it beforehand. */
 final class Plan {
   private static final Set<String> MEETS_DUPLICATES = Set.of("CONFLICT", "IGNORE", "DUPLICATE");
+
+  private static final Set<String> CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
 
   final Prepared prepared;
   final Kind kind;
@@ -46,6 +50,7 @@ final class Plan {
   private final TypeInfo[] types;
   private final List<RemoteTable> tables;
   private final boolean readsSchema;
+  private final boolean streams;
   private final @Nullable Pushdown pushdown;
 
   Plan(Sandbox h2, Prepared prepared) {
@@ -82,6 +87,26 @@ final class Plan {
             ? query.getForUpdate() != null
             : kind == Kind.CHANGE && !(prepared instanceof Insert);
     pushdown = Pushdown.of(prepared instanceof Explain explain ? explain.getCommand() : prepared);
+    streams =
+        prepared instanceof Select select
+            && givesRowsAsItFindsThem(select)
+            && !readsSchema
+            && Collections.disjoint(Kind.wordsOf(prepared), CHANGES);
+  }
+
+  private static boolean givesRowsAsItFindsThem(Select select) {
+    return !select.isGroupQuery()
+        && !select.isWindowQuery()
+        && !select.isAnyDistinct()
+        && !select.hasOrder()
+        && !select.isFetchPercent()
+        && select.getOffset() == null
+        && select.isReadOnly();
+  }
+
+  /** Returns how the tables that it uses are stored. */
+  List<Layout> layouts() {
+    return tables.stream().map(table -> requireNonNull(table.layout)).toList();
   }
 
   boolean isOutdated() {
@@ -125,6 +150,8 @@ final class Plan {
             runner,
             prepared,
             row -> spool.add(new Value[] {ValueVarchar.get(row[0].getString() + parts)}));
+      } else if (streams) {
+        spool.drawFrom(h2.open(runner, (Query) prepared));
       } else if (pushdown == null || !pushdown.run(work, prepared.getParameters(), spool)) {
         h2.query(runner, prepared, spool::add);
       }

@@ -4,6 +4,7 @@ import static io.rondo.vdb.h2.Conditions.FLAGS;
 import static java.util.stream.Collectors.joining;
 
 import io.rondo.vdb.cluster.Layout;
+import io.rondo.vdb.range.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -82,7 +83,6 @@ final class Pushdown {
     if (filter.getJoin() != null
         || filter.getNestedJoin() != null
         || filter.hasDerivedColumnList()
-        || !filter.getIndex().getIndexType().isScan()
         || !second.startsWith("SELECT")
         || !all.stream().allMatch(e -> Conditions.isLocal(e, filter, new ArrayList<>()))) {
       return false;
@@ -236,12 +236,15 @@ final class Pushdown {
     if (layout == null || sql == null || !work.access(table).isUnchanged()) {
       return false;
     }
+    Span span = ((RemoteIndex) filter.getIndex()).spanSought(layout);
     List<byte[]> rows =
-        work.transaction.evaluate(layout, Scratch.request(sql, parameters, work.codec));
+        span == null
+            ? null
+            : work.transaction.evaluate(layout, span, Scratch.request(sql, parameters, work.codec));
     List<byte[]> merged =
         rows == null
             ? null
-            : Scratch.evaluate(
+            : Scratch.merge(
                 definition, Scratch.request(second, parameters, work.codec), rows.iterator());
     if (merged != null) {
       merged.forEach(result::addEncoded);

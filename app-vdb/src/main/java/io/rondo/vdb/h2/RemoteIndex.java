@@ -1,12 +1,16 @@
 package io.rondo.vdb.h2;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import io.rondo.vdb.cluster.Layout;
+import io.rondo.vdb.range.Span;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -37,6 +41,7 @@ final class RemoteIndex extends BareIndex {
   private final @Nullable TableFilter filter;
   private @Nullable Conditions conditions;
   private @Nullable RowCursor latest;
+  private @Nullable List<Bounds> sought;
 
   RemoteIndex(
       RemoteTable table,
@@ -60,7 +65,12 @@ final class RemoteIndex extends BareIndex {
   @Override
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
-    Iterator<Row> rows = remote.access().find(this, Bounds.of(session, indexColumns, first, last));
+    Bounds bounds = Bounds.of(session, indexColumns, first, last);
+    if (sought != null) {
+      sought.add(bounds);
+      return new RowCursor(Collections.emptyIterator());
+    }
+    Iterator<Row> rows = remote.access().find(this, bounds);
     if (first != null || last != null) {
       // H2 goes on changing the row that it searches with.
       SearchRow low = first == null ? null : copy(first);
@@ -74,6 +84,32 @@ final class RemoteIndex extends BareIndex {
     }
     latest = new RowCursor(rows);
     return latest;
+  }
+
+  /**
+   * Returns the keys that H2 would search with the present parameters, or null unless they are one
+   * span in every range. H2 tells that only by searching, so it is let search and finds nothing.
+   */
+  @Nullable Span spanSought(Layout layout) {
+    if (indexType.isScan()) {
+      return Span.ROWS;
+    }
+    TableFilter user = requireNonNull(filter);
+    List<Bounds> searches = new ArrayList<>();
+    sought = searches;
+    try {
+      user.startQuery(user.getSession());
+      user.reset();
+      user.next();
+    } finally {
+      sought = null;
+    }
+    int slot = Stored.slotOf(layout, ids);
+    return searches.size() != 1
+            || slot < 0
+            || (slot == 0 && searches.get(0).fixed() == layout.key().size())
+        ? null
+        : searches.get(0).in(slot);
   }
 
   private SearchRow copy(SearchRow row) {

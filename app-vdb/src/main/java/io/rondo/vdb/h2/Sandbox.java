@@ -5,6 +5,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -137,9 +138,56 @@ final class Sandbox implements AutoCloseable {
         }
       }
     } finally {
-      if (!isBroken()) {
-        session.endStatement();
-      }
+      endStatement();
+    }
+  }
+
+  /** Starts a query that needs no sorting or grouping. It has the session until it is closed. */
+  Flow open(Command command, Query query) {
+    session.startStatementWithinTransaction(command);
+    // Only the outermost query is lazy: subqueries run later, when this is off again.
+    session.setLazyQueryExecution(true);
+    try {
+      return new Flow(query.query(0));
+    } catch (RuntimeException | Error e) {
+      endStatement();
+      throw e;
+    } finally {
+      session.setLazyQueryExecution(false);
+    }
+  }
+
+  private void endStatement() {
+    if (!isBroken()) {
+      session.endStatement();
+    }
+  }
+
+  /** A query whose rows are found as they are asked for. */
+  final class Flow {
+    private final ResultInterface result;
+
+    private Flow(ResultInterface result) {
+      this.result = result;
+    }
+
+    /** Hands over rows while they are wanted, and says whether there may be more. */
+    boolean pour(Consumer<Value[]> sink, BooleanSupplier wanted) {
+      return guarded(
+          () -> {
+            while (wanted.getAsBoolean()) {
+              if (!result.next()) {
+                return false;
+              }
+              sink.accept(result.currentRow());
+            }
+            return true;
+          });
+    }
+
+    void close() {
+      result.close();
+      endStatement();
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.h2.command.CommandContainer;
 import org.h2.command.ddl.CreateTableData;
 import org.h2.command.query.AllColumnsForPlan;
@@ -100,33 +101,41 @@ final class Scratch {
   }
 
   private Row decode(byte[] row) {
-    return Row.get(h2.codec.decode(row, types), 0);
+    return new LazyRow(row, h2.codec, types);
   }
 
-  /** See {@link RowLogic#evaluate}. */
+  /** Runs the first part of a {@link Pushdown}. See {@link RowLogic#evaluate}. */
   static @Nullable List<byte[]> evaluate(String definition, byte[] request, Iterator<byte[]> rows) {
+    return evaluate(definition, request, rows, true);
+  }
+
+  /** Runs the second part, over the rows that the first gave. */
+  static @Nullable List<byte[]> merge(String definition, byte[] request, Iterator<byte[]> rows) {
+    return evaluate(definition, request, rows, false);
+  }
+
+  private static @Nullable List<byte[]> evaluate(
+      String definition, byte[] request, Iterator<byte[]> rows, boolean partial) {
     try {
       Scratch scratch = borrow(definition);
       try {
-        return scratch.h2.guarded(() -> scratch.run(request, rows));
+        return scratch.h2.guarded(() -> scratch.run(request, rows, partial));
       } finally {
         scratch.giveBack();
       }
-    } catch (SqlException | DbException e) {
+    } catch (SqlException | DbException | ArithmeticException e) {
       log.debug("A part of a query failed, so its caller will run all of it", e);
       return null;
     }
   }
 
-  private List<byte[]> run(byte[] request, Iterator<byte[]> input) {
+  private List<byte[]> run(byte[] request, Iterator<byte[]> input, boolean partial) {
     Query query = compile(request);
     rows = Iterators.transform(input, this::decode);
     stamp = h2.session.getDatabase().getNextModificationDataId();
     List<byte[]> result = new ArrayList<>();
     int[] bytes = {0};
-    h2.query(
-        new CommandContainer(h2.session, query.getSQL(), query),
-        query,
+    Consumer<Value[]> sink =
         values -> {
           byte[] row = h2.codec.encode(Arrays.copyOf(values, query.getColumnCount()));
           result.add(row);
@@ -134,7 +143,12 @@ final class Scratch {
           if (bytes[0] > MAX_RESULT_BYTES) {
             throw Errors.tooLarge("a partial result is too large");
           }
-        });
+        };
+    if (partial && query instanceof Select select && select.isGroupQuery()) {
+      new Tally(select).run(rows, sink);
+    } else {
+      h2.query(new CommandContainer(h2.session, query.getSQL(), query), query, sink);
+    }
     return result;
   }
 

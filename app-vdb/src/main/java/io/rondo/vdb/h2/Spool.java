@@ -1,23 +1,12 @@
 package io.rondo.vdb.h2;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import io.rondo.vdb.Column;
 import io.rondo.vdb.Result;
 import io.rondo.vdb.SqlException;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -28,13 +17,14 @@ import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement's result. All of it is gathered before any is read, so that it can be checked and if
- * need be made again, and so that a slow reader holds nobody up. What is large goes to a file.
+ * A statement's result. Most are gathered before they are read, so that they can be checked and if
+ * need be made again. A large one that H2 can give row by row is drawn a portion at a time instead.
+ *
+ * <p>Its session may call for the rest while another thread reads it, hence the locking.
  */
 final class Spool implements Result {
+  private static final long PORTION_BYTES = 1 << 20;
   private static final long MEMORY_BYTES = 8 << 20;
-  private static final long MAX_FILE_BYTES = 16L << 30;
-  private static final int BUFFER_BYTES = 64 << 10;
 
   private final String command;
   private final List<Column> columns;
@@ -43,10 +33,11 @@ final class Spool implements Result {
   private final Queue<Value[]> head = new ArrayDeque<>(1);
   private long count;
   private long bytes;
-  private long inFile;
-  private @Nullable FileChannel file;
-  private @Nullable DataOutputStream out;
-  private @Nullable DataInputStream in;
+  private @Nullable Overflow overflow;
+  private Sandbox.@Nullable Flow flow;
+  private Runnable afterStream = () -> {};
+  private @Nullable SqlException failure;
+  private volatile boolean cancelled;
   private Value @Nullable [] current;
 
   Spool(String command, List<Column> columns, TypeInfo[] types, Codec codec) {
@@ -75,57 +66,96 @@ final class Spool implements Result {
       for (Value value : row) {
         bytes += Long.BYTES + value.getMemory();
       }
-      return;
-    }
-    try {
-      if (out == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("rondo-result", ""), READ, WRITE, DELETE_ON_CLOSE);
-        out =
-            new DataOutputStream(
-                new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
-      }
-      byte[] encoded = codec.encode(row);
-      out.writeInt(encoded.length);
-      out.write(encoded);
-      inFile++;
-      bytes += Integer.BYTES + encoded.length;
-    } catch (IOException e) {
-      throw failure(e);
-    }
-    if (bytes > MAX_FILE_BYTES) {
-      throw Errors.tooLarge("a result may have 16 GiB");
+    } else {
+      overflow = overflow == null ? new Overflow() : overflow;
+      overflow.add(codec.encode(row));
     }
   }
 
-  @Override
-  public boolean next() {
-    current = head.poll();
-    if (current == null && inFile > 0) {
-      try {
-        if (in == null) {
-          requireNonNull(out).flush();
-          in =
-              new DataInputStream(
-                  new BufferedInputStream(
-                      Channels.newInputStream(requireNonNull(file).position(0)), BUFFER_BYTES));
-        }
-        current = codec.decode(in.readNBytes(in.readInt()), types);
-        inFile--;
-      } catch (IOException e) {
-        throw failure(e);
+  /** Takes the first portion of a query's rows, and leaves the rest until they are wanted. */
+  void drawFrom(Sandbox.Flow rows) {
+    flow = rows;
+    draw(rows, PORTION_BYTES);
+  }
+
+  private void draw(Sandbox.Flow rows, long limit) {
+    if (!rows.pour(this::add, () -> bytes < limit && !cancelled)) {
+      endStream();
+    } else if (cancelled) {
+      throw new SqlException("57014", "the statement was cancelled");
+    }
+  }
+
+  /** The rows before a failure are still read, and the failure comes after them. */
+  private void drawMore(long limit) {
+    try {
+      if (flow != null) {
+        draw(flow, limit);
       }
+    } catch (SqlException e) {
+      failure = e;
+      endStream();
+    }
+  }
+
+  private void endStream() {
+    Sandbox.Flow ended = flow;
+    flow = null;
+    if (ended != null) {
+      ended.close();
+      afterStream.run();
+    }
+  }
+
+  boolean isStreaming() {
+    return flow != null;
+  }
+
+  void afterStream(Runnable action) {
+    afterStream = action;
+  }
+
+  /** Takes all the rows that are yet to come. */
+  synchronized void gather() {
+    drawMore(Long.MAX_VALUE);
+  }
+
+  /** Does without the rows that are yet to come, and fails whoever reads so far. */
+  synchronized void abandon() {
+    if (flow != null) {
+      failure =
+          new SqlException(
+              "24000", "the session was closed or rolled back before this result had been read");
+      endStream();
+    }
+  }
+
+  void cancel() {
+    cancelled = true;
+  }
+
+  @Override
+  public synchronized boolean next() {
+    if (head.isEmpty() && flow != null) {
+      bytes = 0;
+      drawMore(PORTION_BYTES);
+    }
+    current = head.poll();
+    byte[] spilled = current == null && overflow != null ? overflow.poll() : null;
+    if (spilled != null) {
+      current = codec.decode(spilled, types);
     }
     if (current == null) {
       close();
+      checkWhole();
     }
     return current != null;
   }
 
-  private static SqlException failure(IOException e) {
-    return new SqlException(
-        "58030", "a large result's temporary file failed: " + e.getMessage(), -1, e);
+  private void checkWhole() {
+    if (failure != null) {
+      throw failure;
+    }
   }
 
   @Override
@@ -139,7 +169,9 @@ final class Spool implements Result {
   }
 
   @Override
-  public long count() {
+  public synchronized long count() {
+    gather();
+    checkWhole();
     return count;
   }
 
@@ -164,15 +196,13 @@ final class Spool implements Result {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    abandon();
     head.clear();
-    inFile = 0;
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException e) {
-      throw failure(e);
+    Overflow file = overflow;
+    overflow = null;
+    if (file != null) {
+      file.close();
     }
   }
 }

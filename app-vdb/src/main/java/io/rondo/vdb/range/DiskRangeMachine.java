@@ -23,6 +23,12 @@ final class DiskRangeMachine extends RangeMachine implements DurableStateMachine
     return new DiskRangeMachine(opener, opener.get(), logic, observer);
   }
 
+  /** Any read may have to wait for the disk. */
+  @Override
+  public boolean isQuick(byte[] request) {
+    return false;
+  }
+
   @Override
   public long appliedIndex() {
     return shelf.appliedIndex();

@@ -9,7 +9,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.h2.index.Cursor;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -17,23 +20,26 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteBatchWithIndex;
 import org.rocksdb.WriteOptions;
 
 /**
- * A shelf in RocksDB, under a prefix of its own. Changes gather in a batch, which is written with
+ * A shelf in RocksDB, under a prefix of its own. Changes gather on the heap, and are written with
  * the index of the log that they reach; that index is the value of the bare prefix.
  */
 final class DiskShelf implements Shelf {
   private static final int REFILL_BATCH_BYTES = 1 << 20;
+  private static final int LEAST_PREFETCH = 8;
   private static final Span EVERYTHING = new Span(new byte[1], new byte[] {-1, -1});
 
   private final Rocks rocks;
   private final RocksDB db;
   private final byte[] prefix;
-  private final WriteBatchWithIndex batch = new WriteBatchWithIndex(true);
+  private final Overlay unwritten = new Overlay(new Written());
   private final ReadOptions reading = new ReadOptions();
   private final WriteOptions writing = new WriteOptions();
+  private List<byte[]> fetchedKeys = List.of();
+  private List<byte[]> fetchedValues = List.of();
+  private int nextFetched;
 
   DiskShelf(Path folder, String storageName) {
     rocks = Rocks.acquire(folder);
@@ -43,21 +49,25 @@ final class DiskShelf implements Shelf {
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    try {
-      return batch.getFromBatchAndDB(db, reading, Bytes.concat(prefix, key));
-    } catch (RocksDBException e) {
-      throw failure(e);
-    }
+    return unwritten.get(key);
   }
 
   @Override
   public void put(byte[] key, byte @Nullable [] value) {
+    unwritten.entries.put(key, Optional.ofNullable(value));
+  }
+
+  @Override
+  public void prefetch(List<byte[]> keys) {
+    if (keys.size() < LEAST_PREFETCH) {
+      return;
+    }
     try {
-      if (value == null) {
-        batch.delete(Bytes.concat(prefix, key));
-      } else {
-        batch.put(Bytes.concat(prefix, key), value);
-      }
+      List<byte[]> values =
+          db.multiGetAsList(reading, keys.stream().map(key -> Bytes.concat(prefix, key)).toList());
+      fetchedKeys = keys;
+      fetchedValues = values;
+      nextFetched = 0;
     } catch (RocksDBException e) {
       throw failure(e);
     }
@@ -65,12 +75,12 @@ final class DiskShelf implements Shelf {
 
   @Override
   public Cursor scan(Span span) {
-    return new Walk(span, batch.count() > 0);
+    return unwritten.scan(span);
   }
 
   @Override
   public Frozen freeze() {
-    Walk walk = new Walk(EVERYTHING, false);
+    Walk walk = new Walk(EVERYTHING);
     return new Frozen() {
       @Override
       public void copyTo(Sink sink) throws IOException {
@@ -116,12 +126,27 @@ final class DiskShelf implements Shelf {
 
   void commit(long index) {
     put(new byte[0], Longs.toByteArray(index));
-    try {
+    try (WriteBatch batch = new WriteBatch()) {
+      for (Map.Entry<byte[], Optional<byte[]>> change : unwritten.entries.entrySet()) {
+        byte[] key = Bytes.concat(prefix, change.getKey());
+        if (change.getValue().isPresent()) {
+          batch.put(key, change.getValue().get());
+        } else {
+          batch.delete(key);
+        }
+      }
       db.write(writing, batch);
-      batch.clear();
+      forget();
     } catch (RocksDBException e) {
       throw failure(e);
     }
+  }
+
+  private void forget() {
+    unwritten.entries.clear();
+    fetchedKeys = List.of();
+    fetchedValues = List.of();
+    nextFetched = 0;
   }
 
   void sync() {
@@ -136,7 +161,7 @@ final class DiskShelf implements Shelf {
   void erase(boolean compact) {
     byte[] end = Bytes.concat(prefix, EVERYTHING.to());
     try {
-      batch.clear();
+      forget();
       db.deleteRange(prefix, end);
       if (compact) {
         db.compactRange(prefix, end);
@@ -148,7 +173,6 @@ final class DiskShelf implements Shelf {
 
   @Override
   public void close() {
-    batch.close();
     reading.close();
     writing.close();
     rocks.release();
@@ -156,6 +180,30 @@ final class DiskShelf implements Shelf {
 
   private static UncheckedIOException failure(RocksDBException e) {
     return new UncheckedIOException(new IOException("a range's disk failed: " + e.getMessage(), e));
+  }
+
+  /** What is in RocksDB. */
+  private final class Written implements View {
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+      int end = Math.min(fetchedKeys.size(), nextFetched + LEAST_PREFETCH);
+      for (int i = nextFetched; i < end; i++) {
+        if (Arrays.equals(key, fetchedKeys.get(i))) {
+          nextFetched = i + 1;
+          return fetchedValues.get(i);
+        }
+      }
+      try {
+        return db.get(reading, Bytes.concat(prefix, key));
+      } catch (RocksDBException e) {
+        throw failure(e);
+      }
+    }
+
+    @Override
+    public Cursor scan(Span span) {
+      return new Walk(span);
+    }
   }
 
   private final class Walk implements Cursor {
@@ -166,12 +214,11 @@ final class DiskShelf implements Shelf {
     private final RocksIterator iterator;
     private byte @Nullable [] key;
 
-    Walk(Span span, boolean withBatch) {
+    Walk(Span span) {
       from = Bytes.concat(prefix, span.from());
       to = Bytes.concat(prefix, span.to());
       bound = new Slice(to);
-      RocksIterator stored = db.newIterator(options.setIterateUpperBound(bound));
-      iterator = withBatch ? batch.newIteratorWithBase(stored) : stored;
+      iterator = db.newIterator(options.setIterateUpperBound(bound));
       rewind();
     }
 

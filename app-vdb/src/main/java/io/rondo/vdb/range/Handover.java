@@ -44,6 +44,10 @@ final class Handover {
     }
   }
 
+  int backlog() {
+    return changed.size();
+  }
+
   /** Hands out changed rows, and whether more are left. */
   byte[] catchUp(Rows rows) {
     List<Write> writes = new ArrayList<>();

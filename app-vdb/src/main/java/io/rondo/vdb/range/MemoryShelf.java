@@ -1,33 +1,64 @@
 package io.rondo.vdb.range;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.h2.index.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf on the heap. */
+/** A shelf on the heap. A descent of its tree misses the cache often, so keys are hashed too. */
 final class MemoryShelf implements Shelf {
-  private final NavigableMap<byte[], byte[]> entries = new TreeMap<>(Span.ORDER);
+  /** It is comparable so that keys which were made to collide cannot slow the hash table down. */
+  private static final class Key implements Comparable<Key> {
+    private final byte[] bytes;
+
+    Key(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public int hashCode() {
+      return Hashing.farmHashFingerprint64().hashBytes(bytes).asInt();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && Arrays.equals(bytes, key.bytes);
+    }
+
+    @Override
+    public int compareTo(Key other) {
+      return Span.ORDER.compare(bytes, other.bytes);
+    }
+  }
+
+  private final NavigableMap<byte[], byte[]> sorted = new TreeMap<>(Span.ORDER);
+  private final Map<Key, byte[]> hashed = new HashMap<>();
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    return entries.get(key);
+    return hashed.get(new Key(key));
   }
 
   @Override
   public void put(byte[] key, byte @Nullable [] value) {
     if (value == null) {
-      entries.remove(key);
+      sorted.remove(key);
+      hashed.remove(new Key(key));
     } else {
-      entries.put(key, value);
+      sorted.put(key, value);
+      hashed.put(new Key(key), value);
     }
   }
 
   @Override
   public Cursor scan(Span span) {
-    Iterator<Map.Entry<byte[], byte[]>> within = span.within(entries).entrySet().iterator();
+    Iterator<Map.Entry<byte[], byte[]>> within = span.within(sorted).entrySet().iterator();
     return new Cursor() {
       @Override
       public boolean hasNext() {
@@ -46,8 +77,8 @@ final class MemoryShelf implements Shelf {
 
   @Override
   public Frozen freeze() {
-    byte[][] keys = entries.keySet().toArray(byte[][]::new);
-    byte[][] values = entries.values().toArray(byte[][]::new);
+    byte[][] keys = sorted.keySet().toArray(byte[][]::new);
+    byte[][] values = sorted.values().toArray(byte[][]::new);
     return sink -> {
       for (int i = 0; i < keys.length; i++) {
         sink.accept(keys[i], values[i]);
@@ -57,8 +88,9 @@ final class MemoryShelf implements Shelf {
 
   @Override
   public void refill(Frozen filler) throws IOException {
-    entries.clear();
-    filler.copyTo(entries::put);
+    sorted.clear();
+    hashed.clear();
+    filler.copyTo(this::put);
   }
 
   @Override

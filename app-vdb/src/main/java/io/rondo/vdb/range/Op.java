@@ -14,6 +14,12 @@ public enum Op {
   CHECK,
   /** Query: answered when a transaction has left this range. */
   AWAIT,
+  /** Query: keeps the rows readable as they are now. */
+  PIN,
+  /** Query: a GET or a SCAN of what was pinned. */
+  AS_OF,
+  /** Query: ends a pin. */
+  UNPIN,
   /** Query: the range's size and load. */
   MEASURE,
   /** Query: a page of rows for a split or a merge, from when on changes are noted. */

@@ -3,6 +3,7 @@ package io.rondo.vdb.range;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import io.rondo.core.agreement.Command;
 import io.rondo.core.agreement.Snapshot;
@@ -112,10 +113,8 @@ public class RangeMachine implements StateMachine {
     if (blocker != null) {
       return blocker.reply();
     }
-    for (Check check : proposal.checks()) {
-      if (!rows.holds(check)) {
-        return CONFLICT;
-      }
+    if (!rows.holdAll(proposal.checks())) {
+      return CONFLICT;
     }
     if (op == Op.WRITE) {
       write(proposal.writes());
@@ -168,6 +167,7 @@ public class RangeMachine implements StateMachine {
   }
 
   private void write(List<Write> writes) {
+    rows.expect(writes);
     for (Write write : writes) {
       rows.apply(write);
       handover.note(write.key());
@@ -204,11 +204,16 @@ public class RangeMachine implements StateMachine {
       case SCAN -> reads.scan(query, in);
       case EVALUATE -> reads.evaluate(query, in);
       case CHECK -> reads.check(in);
+      case PIN -> reads.pin(in);
+      case AS_OF -> reads.asOf(in);
+      case UNPIN -> reads.unpin(in);
       case MEASURE ->
           Verdict.OK.reply().number(rows.count).number(rows.bytes).number(requests).done();
       case COPY ->
-          handover.follows(in.number(), in.number())
-              ? reads.page(Span.read(in), COPY_BYTES, row -> true)
+          !rows.shelf.defersRecut() && handover.follows(in.number(), in.number())
+              ? Bytes.concat(
+                  reads.page(Span.read(in), COPY_BYTES, row -> true),
+                  new Packer().number(handover.backlog()).done())
               : CONFLICT;
       case CATCH_UP -> catchUp(in.number(), in.number(), in.flag());
       default -> throw new IllegalArgumentException(op + " is no query");
@@ -216,11 +221,16 @@ public class RangeMachine implements StateMachine {
   }
 
   private byte[] catchUp(long copier, long step, boolean settled) {
-    if (!handover.follows(copier, step)) {
+    if (rows.shelf.defersRecut() || !handover.follows(copier, step)) {
       return CONFLICT;
     }
     Blocker writer = settled ? intents.writerOf(Span.ROWS) : null;
     return writer == null ? handover.catchUp(rows) : writer.reply();
+  }
+
+  @Override
+  public boolean isQuick(byte[] request) {
+    return Brevity.isQuick(request, intents);
   }
 
   @Override

@@ -3,7 +3,9 @@ package io.rondo.vdb.range;
 import com.google.common.collect.Iterators;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -33,25 +35,53 @@ final class Reads {
   }
 
   byte[] get(Unpacker in) {
-    return unlessBusy(in.list(Unpacker::bytes), Span::of, this::rowsOf);
+    return unlessBusy(in.list(Unpacker::bytes), Span::of, keys -> rowsOf(rows.shelf, keys, ok()));
+  }
+
+  /** Keeps the rows readable as they are now, and tells their version. */
+  byte[] pin(Unpacker in) {
+    Blocker writer = intents.writerOf(Span.ROWS);
+    if (writer != null) {
+      return writer.reply();
+    }
+    rows.shelf.pin(in.number());
+    return ok().done();
+  }
+
+  byte[] unpin(Unpacker in) {
+    rows.shelf.unpin(in.number());
+    return ok().done();
+  }
+
+  /** Answers a GET or a SCAN as of a pin, which a range that has not changed can do without. */
+  byte[] asOf(Unpacker in) {
+    View pinned = rows.shelf.asOf(in.number());
+    long version = in.number();
+    View view = pinned == null && version == rows.version ? rows.shelf : pinned;
+    if (view == null) {
+      return Verdict.CONFLICT.reply().done();
+    }
+    Packer out = Verdict.OK.reply().number(version);
+    return in.flag()
+        ? page(view, Span.read(in), in.integer(), in.optional(), out)
+        : rowsOf(view, in.list(Unpacker::bytes), out);
   }
 
   /** Answers for as many of the keys as a reply has room for. */
-  private byte[] rowsOf(List<byte[]> keys) {
+  private static byte[] rowsOf(View view, List<byte[]> keys, Packer reply) {
     List<Write> found = new ArrayList<>(keys.size());
     for (int i = 0, bytes = 0; i < keys.size() && bytes < MAX_PAGE_BYTES; i++) {
-      found.add(new Write(keys.get(i), rows.shelf.get(keys.get(i))));
+      found.add(new Write(keys.get(i), view.get(keys.get(i))));
       bytes += found.get(i).weight();
     }
-    return ok().list(found, (row, out) -> out.bytes(row.value())).done();
+    return reply.list(found, (row, out) -> out.bytes(row.value())).done();
   }
 
   byte[] check(Unpacker in) {
     return unlessBusy(
         in.list(Check::read),
         Check::span,
-        checks ->
-            (checks.stream().allMatch(rows::holds) ? Verdict.OK : Verdict.CONFLICT).reply().done());
+        checks -> (rows.holdAll(checks) ? Verdict.OK : Verdict.CONFLICT).reply().done());
   }
 
   private <T> byte[] unlessBusy(
@@ -67,27 +97,33 @@ final class Reads {
 
   byte[] scan(byte[] request, Unpacker in) {
     Span span = Span.read(in);
-    int limit = Math.min(in.integer(), MAX_PAGE_BYTES);
+    int limit = in.integer();
     byte[] condition = in.optional();
     Blocker writer = intents.writerOf(span);
     if (writer != null) {
       return writer.reply();
     }
+    Supplier<byte[]> page = () -> page(rows.shelf, span, limit, condition, ok());
+    return condition == null ? page.get() : cached(request, page);
+  }
+
+  private byte[] page(View view, Span span, int limit, byte @Nullable [] condition, Packer out) {
     if (condition == null) {
-      return page(span, limit, row -> true);
+      return write(view, span, limit, row -> true, out);
     }
-    return cached(
-        request,
-        () -> {
-          try (RowLogic.Filter filter = logic.filter(rows.shape.definition(), condition)) {
-            return page(span, limit, filter);
-          }
-        });
+    try (RowLogic.Filter filter = logic.filter(rows.shape.definition(), condition)) {
+      return write(view, span, limit, filter, out);
+    }
+  }
+
+  byte[] page(Span span, int limit, Predicate<byte[]> filter) {
+    return write(rows.shelf, span, limit, filter, ok());
   }
 
   /** Writes entries, a missing key, the key to go on from if there is more, and the digest. */
-  byte[] page(Span span, int limit, Predicate<byte[]> filter) {
-    Packer out = ok();
+  private static byte[] write(
+      View view, Span span, int wanted, Predicate<byte[]> filter, Packer out) {
+    int limit = Math.min(wanted, MAX_PAGE_BYTES);
     var walk =
         new Rows.Visitor() {
           byte @Nullable [] resume;
@@ -107,29 +143,37 @@ final class Reads {
             return true;
           }
         };
-    rows.visit(span, walk);
+    Rows.visit(view, span, walk);
     return out.bytes(null).bytes(walk.resume).number(walk.digest).done();
   }
 
   byte[] evaluate(byte[] request, Unpacker in) {
+    Span span = Span.read(in);
     byte[] query = in.bytes();
-    Blocker writer = intents.writerOf(Span.ROWS);
-    if (writer != null) {
-      return writer.reply();
+    Blocker writer = intents.writerOf(span);
+    return writer != null ? writer.reply() : cached(request, () -> evaluate(span, query));
+  }
+
+  /** Any write changes the digest of all rows, so for those the version alone will do. */
+  private byte[] evaluate(Span span, byte[] query) {
+    boolean direct = span.isOfRows();
+    boolean whole =
+        Arrays.equals(span.from(), Span.ROWS.from()) && Arrays.equals(span.to(), Span.ROWS.to());
+    long[] digest = {0};
+    try (Shelf.Cursor cursor = rows.shelf.scan(span)) {
+      Iterator<byte[]> input =
+          Iterators.transform(
+              cursor,
+              entry -> {
+                byte[] row = direct ? entry.getValue() : Rows.rowOf(rows.shelf, entry);
+                digest[0] = whole ? 0 : Check.digest(digest[0], entry.getKey(), row);
+                return row;
+              });
+      List<byte[]> result = logic.evaluate(rows.shape.definition(), query, input);
+      Packer out =
+          ok().number(whole || input.hasNext() ? Check.NO_DIGEST : digest[0]).flag(result != null);
+      return (result == null ? out : out.list(result, (row, o) -> o.bytes(row))).done();
     }
-    return cached(
-        request,
-        () -> {
-          try (Shelf.Cursor cursor = rows.shelf.scan(Span.ROWS)) {
-            List<byte[]> result =
-                logic.evaluate(
-                    rows.shape.definition(),
-                    query,
-                    Iterators.transform(cursor, Map.Entry::getValue));
-            Packer out = ok().flag(result != null);
-            return (result == null ? out : out.list(result, (row, o) -> o.bytes(row))).done();
-          }
-        });
   }
 
   private byte[] cached(byte[] request, Supplier<byte[]> work) {

@@ -33,8 +33,11 @@ final class Rocks {
         new Options()
             .setCreateIfMissing(true)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
-            .setWriteBufferSize(16 << 20)
-            .setTargetFileSizeBase(16 << 20)
+            .setWriteBufferSize(32 << 20)
+            // Writes touch a part of every range. With files much smaller than a range, a
+            // compaction can leave the rest alone.
+            .setTargetFileSizeBase(2 << 20)
+            .setMaxOpenFiles(4096)
             .setMaxBytesForLevelBase(64 << 20)
             .setLevelCompactionDynamicLevelBytes(true)
             .setAllowFAllocate(false)

@@ -3,6 +3,7 @@ package io.rondo.vdb.range;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Bytes;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class Rows {
     boolean visit(byte[] key, int rowKeyStart, byte[] row);
   }
 
-  final Shelf shelf;
+  final PinnedShelf shelf;
   private final RowLogic logic;
   Shape shape = Shape.BLANK;
 
@@ -36,7 +37,7 @@ final class Rows {
   long bytes;
 
   Rows(Shelf shelf, RowLogic logic) {
-    this.shelf = shelf;
+    this.shelf = new PinnedShelf(shelf);
     this.logic = logic;
   }
 
@@ -55,25 +56,50 @@ final class Rows {
   }
 
   /** Visits the rows that the keys in {@code span} are of, or point to. */
-  void visit(Span span, Visitor visitor) {
+  static void visit(View view, Span span, Visitor visitor) {
     boolean direct = span.isOfRows();
     if (direct && span.isPoint()) {
-      byte[] row = shelf.get(span.from());
+      byte[] row = view.get(span.from());
       if (row != null) {
         visitor.visit(span.from(), 0, row);
       }
       return;
     }
-    try (Shelf.Cursor cursor = shelf.scan(span)) {
+    try (Shelf.Cursor cursor = view.scan(span)) {
       for (boolean more = true; more && cursor.hasNext(); ) {
         Map.Entry<byte[], byte[]> entry = cursor.next();
-        byte[] key = entry.getKey();
-        int start = direct ? 0 : new Unpacker(entry.getValue()).integer();
-        byte[] row =
-            direct ? entry.getValue() : shelf.get(Arrays.copyOfRange(key, start, key.length));
-        more = visitor.visit(key, start, requireNonNull(row));
+        more =
+            direct
+                ? visitor.visit(entry.getKey(), 0, entry.getValue())
+                : visitor.visit(entry.getKey(), rowKeyStart(entry), rowOf(view, entry));
       }
     }
+  }
+
+  private static int rowKeyStart(Map.Entry<byte[], byte[]> indexed) {
+    return new Unpacker(indexed.getValue()).integer();
+  }
+
+  /** Returns the row that an entry of an index points to. */
+  static byte[] rowOf(View view, Map.Entry<byte[], byte[]> indexed) {
+    byte[] key = indexed.getKey();
+    return requireNonNull(view.get(Arrays.copyOfRange(key, rowKeyStart(indexed), key.length)));
+  }
+
+  boolean holdAll(List<Check> checks) {
+    if (checks.size() > 1) {
+      shelf.prefetch(
+          checks.stream()
+              .filter(check -> check.version() != version && check.span().isPoint())
+              .map(check -> check.span().from())
+              .toList());
+    }
+    for (Check check : checks) {
+      if (!holds(check)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean holds(Check check) {
@@ -82,6 +108,7 @@ final class Rows {
     }
     long[] digest = {0};
     visit(
+        shelf,
         check.span(),
         (key, start, row) -> {
           digest[0] = Check.digest(digest[0], key, row);
@@ -112,6 +139,11 @@ final class Rows {
       entriesOf(write.key(), shelf.get(write.key()), keys::add);
       entriesOf(write.key(), write.value(), keys::add);
     }
+  }
+
+  /** Says that these writes are about to be applied. */
+  void expect(List<Write> writes) {
+    shelf.prefetch(Lists.transform(writes, Write::key));
   }
 
   void apply(Write write) {
@@ -163,6 +195,7 @@ final class Rows {
       if (!old.indexes().containsKey(index.getKey())) {
         List<Map.Entry<byte[], Integer>> entries = new ArrayList<>();
         visit(
+            shelf,
             Span.ROWS,
             (key, start, row) -> entries.add(Map.entry(entryOf(index, key, row), key.length)));
         entries.forEach(entry -> addEntry(entry.getKey(), entry.getValue()));

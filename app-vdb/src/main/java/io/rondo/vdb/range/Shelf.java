@@ -2,11 +2,12 @@ package io.rondo.vdb.range;
 
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The sorted keys and values of one replica. */
-interface Shelf {
+interface Shelf extends View {
   /** Walks entries in order. The shelf must not change meanwhile. */
   interface Cursor extends Iterator<Map.Entry<byte[], byte[]>>, AutoCloseable {
     @Override
@@ -25,12 +26,11 @@ interface Shelf {
     default void release() {}
   }
 
-  byte @Nullable [] get(byte[] key);
+  /** Says that these keys are about to be read, which may be cheaper for all at once. */
+  default void prefetch(List<byte[]> keys) {}
 
   /** Stores a value, or with null deletes it. */
   void put(byte[] key, byte @Nullable [] value);
-
-  Cursor scan(Span span);
 
   Frozen freeze();
 

@@ -5,6 +5,7 @@ import io.rondo.benchmarks.harness.Trials;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,6 +57,12 @@ public final class SqlSuite implements Callable<Integer> {
 
     @Option(names = "--no-extras", description = "Leave out pgbench and the store's gets.")
     boolean noExtras;
+
+    @Option(
+        names = "--rows",
+        paramLabel = "REGEX",
+        description = "Only the rows whose label has this.")
+    Pattern rows = Pattern.compile("");
   }
 
   @Spec CommandSpec spec;

@@ -77,6 +77,7 @@ final class SqlTrial implements Callable<Integer> {
       if (engine instanceof RondoEngine rondo && !options.noExtras) {
         rows.addAll(storeRows(rondo.members.nodes.get(0).bucket("rows", String.class)));
       }
+      rows.removeIf(row -> !options.rows.matcher(row.label()).find());
       for (Row row : rows) {
         pace.profile(
             contender + "-warmup", () -> rate(clients, row, pace.warmup().dividedBy(rows.size())));
