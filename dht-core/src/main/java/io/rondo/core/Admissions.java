@@ -4,6 +4,8 @@ import io.rondo.core.error.RefusedException;
 import io.rondo.core.identity.Credential;
 import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.NodeId;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -27,6 +29,16 @@ public interface Admissions {
    * certificate is revoked, expired or of unknown status. It does not block.
    */
   Optional<Credential> credentialOf(NodeId id);
+
+  /**
+   * Returns what the CA says in a {@linkplain Credential#chain chain} that someone has passed on,
+   * if it would let that node in now. It checks signatures on the caller's thread, and sends
+   * nothing.
+   */
+  Optional<Credential> credentialIn(List<X509Certificate> chain);
+
+  /** Says whether a CA runs the network, and so whether a node without a grant lacks it. */
+  boolean hasCa();
 
   /**
    * Tells {@code listener} once of each node that is revoked from now on: this one, one that is

@@ -5,8 +5,10 @@ import io.rondo.core.error.HandlerException;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.identity.NodeId;
+import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -76,4 +78,10 @@ public interface Messaging extends Membership {
    * @throws IllegalStateException if this node has the overlay open already
    */
   CompletableFuture<Overlay> useOverlay(OverlaySpec spec);
+
+  /**
+   * Lists an overlay's members without opening it, so it works whether or not this node has. It
+   * makes one attempt, and gives none at once if nobody claims to be a member.
+   */
+  CompletableFuture<List<Peer>> membersOf(OverlaySpec spec);
 }

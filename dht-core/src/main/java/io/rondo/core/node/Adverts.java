@@ -69,6 +69,10 @@ final class Adverts {
         .thenApply(this::choose);
   }
 
+  CompletableFuture<Boolean> exist() {
+    return sets.elements(spec.name()).thenApplyAsync(adverts -> !adverts.isEmpty(), calls::post);
+  }
+
   private CompletableFuture<?> advertise() {
     if (withdrawn) {
       return failedFuture(new NodeClosedException("the overlay is closed"));

@@ -1,11 +1,16 @@
 package io.rondo.core.node;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.Overlay;
 import io.rondo.core.OverlaySpec;
+import io.rondo.core.routing.internal.ClientLookups;
+import io.rondo.core.routing.internal.RingWalk;
 import io.rondo.core.store.Store;
+import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.ScopedTransport;
+import io.rondo.core.transport.internal.Transport;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,20 +56,44 @@ final class Overlays {
   private CompletableFuture<Overlay> start(OverlaySpec spec, boolean asMember) {
     RunningOverlay overlay;
     try {
-      ScopedTransport.Admission admission =
-          new ScopedTransport.Admission(
-              spec.members(),
-              spec.clients(),
-              reception.holdersOf(spec.memberGrant()),
-              reception.holdersOf(spec.clientGrant()));
       overlay =
-          RunningOverlay.of(node, spec, admission, store, asMember, () -> release(spec.name()));
+          RunningOverlay.of(
+              node, spec, admissionTo(spec), store, asMember, () -> release(spec.name()));
     } catch (RuntimeException e) {
       release(spec.name());
       throw e;
     }
     running.put(spec.name(), overlay);
     return overlay.start();
+  }
+
+  private ScopedTransport.Admission admissionTo(OverlaySpec spec) {
+    return new ScopedTransport.Admission(
+        spec.members(),
+        spec.clients(),
+        reception.holdersOf(spec.memberGrant()),
+        reception.holdersOf(spec.clientGrant()));
+  }
+
+  CompletableFuture<List<Peer>> membersOf(OverlaySpec spec) {
+    return node.calls.run(
+        () -> {
+          RunningOverlay open = running.get(spec.name());
+          if (open != null && open.member != null && open.member.ring().hasJoined()) {
+            return RingWalk.members(open.lookups);
+          }
+          Transport scoped =
+              new ScopedTransport(node.transport, spec.name(), false, admissionTo(spec));
+          Adverts adverts = new Adverts(node, scoped, spec);
+          return adverts
+              .exist()
+              .thenCompose(
+                  any ->
+                      any
+                          ? RingWalk.members(new ClientLookups(scoped, adverts.seeds, node.open))
+                          : completedFuture(List.<Peer>of()))
+              .whenComplete((members, failure) -> scoped.close());
+        });
   }
 
   private void release(String name) {

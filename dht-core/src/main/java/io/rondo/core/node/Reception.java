@@ -19,6 +19,7 @@ import io.rondo.core.transport.internal.ScopedTransport;
 import io.rondo.core.transport.internal.Securer;
 import io.rondo.core.transport.internal.Sockets;
 import io.rondo.core.transport.internal.Transport;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -153,6 +154,16 @@ final class Reception implements Admissions, Gate.Office {
   @Override
   public Optional<Credential> credentialOf(NodeId id) {
     return gate == null ? Optional.empty() : gate.credentialOf(id);
+  }
+
+  @Override
+  public Optional<Credential> credentialIn(List<X509Certificate> chain) {
+    return gate == null || chain.isEmpty() ? Optional.empty() : gate.credentialIn(chain);
+  }
+
+  @Override
+  public boolean hasCa() {
+    return gate != null;
   }
 
   @Override

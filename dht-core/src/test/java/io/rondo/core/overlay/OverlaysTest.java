@@ -262,7 +262,15 @@ class OverlaysTest {
         3,
         sim -> {
           OverlaySpec spec = OverlaySpec.of("hubs", own);
+          assertThat(sim.node(2).membersOf(spec).join()).isEmpty();
           sim.node(0).joinOverlay(spec).join();
+          for (Node asker : sim.nodes()) {
+            assertThat(asker.membersOf(spec).join())
+                .extracting(Peer::id)
+                .containsExactly(sim.node(0).id());
+          }
+          Node client = sim.builder().client().join(sim.node(2).address()).start();
+          assertThat(client.connectedMembers().join()).containsExactly(sim.node(2).self());
           assertFails(sim.node(1).joinOverlay(HUBS), WrongRoutingException.class, "routes by own");
           assertThat(sim.node(1).joinOverlay(spec).join().members().join()).hasSize(2);
           assertThatThrownBy(() -> sim.node(1).useOverlay(spec))

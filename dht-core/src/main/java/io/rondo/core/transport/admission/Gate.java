@@ -19,6 +19,7 @@ import io.rondo.core.transport.internal.Sockets;
 import io.rondo.core.transport.internal.Sockets.Socket;
 import io.rondo.core.transport.internal.Transport;
 import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -144,6 +145,15 @@ public final class Gate {
   /** Returns the credential of this node or a connected one, if it is good. Any thread may ask. */
   public Optional<Credential> credentialOf(NodeId id) {
     return admitted(id).filter(credential -> objectionTo(credential).isEmpty());
+  }
+
+  /** Returns the credential in anyone's chain, if it is good. Any thread may ask. */
+  public Optional<Credential> credentialIn(List<X509Certificate> chain) {
+    try {
+      return Optional.of(warden.examine(chain)).filter(it -> objectionTo(it).isEmpty());
+    } catch (CertificateException e) {
+      return Optional.empty();
+    }
   }
 
   /** As {@link #credentialOf}, by the last review, which is quick enough for every message. */
