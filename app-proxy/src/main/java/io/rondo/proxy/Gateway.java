@@ -11,10 +11,11 @@ import io.rondo.core.Overlay;
 import io.rondo.core.Registration;
 import io.rondo.core.StreamHandler;
 import io.rondo.proxy.cache.Cache;
-import io.rondo.proxy.circuit.Directory;
+import io.rondo.proxy.circuit.Budget;
 import io.rondo.proxy.circuit.Offer;
 import io.rondo.proxy.circuit.Rings;
 import io.rondo.proxy.circuit.Role;
+import io.rondo.proxy.circuit.SignedOffer;
 import io.rondo.proxy.circuit.Terminus;
 import io.rondo.proxy.gateway.Clerk;
 import io.rondo.proxy.gateway.Dialler;
@@ -28,7 +29,6 @@ import io.rondo.proxy.http.Allowance;
 import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.record.Ledger;
 import io.rondo.proxy.trustees.Charter;
-import io.rondo.proxy.wire.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -57,11 +57,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class Gateway implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Gateway.class);
-  private static final Duration OFFER_LIFETIME = Duration.ofDays(1);
+  private static final long LEAST_MEMORY_BYTES = 4 << 20;
   private static final Duration RENEWAL = Duration.ofMinutes(10);
   private static final Duration OWN_ADDRESSES_LAST = Duration.ofSeconds(5);
 
-  private final Reactor reactor = new Reactor("rondo-gateway");
+  private final Reactor reactor;
   private final List<Registration> registrations = new ArrayList<>();
   private final Dialler dialler;
   private final Cache cache;
@@ -69,6 +69,7 @@ public final class Gateway implements AutoCloseable {
   private final Tenancy tenancy;
 
   private Gateway(Builder settings) {
+    reactor = settings.reactor.get();
     Node node = settings.node;
     List<Rule> allowed = new ArrayList<>(settings.allowed);
     if (settings.webPorts) {
@@ -80,7 +81,14 @@ public final class Gateway implements AutoCloseable {
             allowed,
             List.copyOf(settings.denied),
             Suppliers.memoizeWithExpiration(() -> ownAddresses(node, outside), OWN_ADDRESSES_LAST));
-    dialler = new Dialler(reactor, policy, outside, settings.connectionsASecond, settings.patience);
+    dialler =
+        new Dialler(
+            reactor,
+            policy,
+            outside,
+            settings.connectionsASecond,
+            settings.memoryBytes,
+            settings.patience);
     Origins origins = new Origins(dialler);
     CompletableFuture<Overlay> ring = new CompletableFuture<>();
     Charter charter = settings.charter;
@@ -88,43 +96,38 @@ public final class Gateway implements AutoCloseable {
     Siblings siblings = new Siblings(node, reactor, ring, origins, terms);
     cache =
         new Cache(
-            siblings,
-            settings.cacheBytes,
-            settings.hotAt,
-            reactor.loop(),
-            System::currentTimeMillis);
+            siblings, settings.cacheBytes, settings.hotAt, reactor.loop(), reactor.clock()::millis);
     Exit exit =
         new Exit(
             policy,
-            new Allowance(settings.requestsASecond, settings.requestsASecond),
+            new Allowance(settings.requestsASecond, settings.requestsASecond, reactor.ticker()),
             cache,
             origins);
-    Ledger book = charter == null ? null : new Ledger(settings.ledger, charter.retention());
+    Ledger book =
+        charter == null ? null : new Ledger(settings.ledger, charter.retention(), reactor.clock());
     ledger = book;
     GlobalTrafficShapingHandler shaper =
         settings.bytesASecond == 0
             ? null
             : new GlobalTrafficShapingHandler(
                 reactor.loop(), settings.bytesASecond, settings.bytesASecond);
+    Terminus terminus = new Terminus(reactor, node.identity(), settings.memoryBytes);
     StreamHandler circuits =
-        new Terminus(reactor, node.identity())
-            .handler(
-                circuit -> {
-                  if (shaper != null) {
-                    circuit.channel().pipeline().addFirst(shaper);
-                  }
-                  return charter == null || book == null
-                      ? exit.forCircuit()
-                      : Clerk.before(exit.forCircuit(), node, charter, book, circuit);
-                });
+        terminus.handler(
+            circuit -> {
+              if (shaper != null) {
+                circuit.channel().pipeline().addFirst(shaper);
+              }
+              return charter == null || book == null
+                  ? exit.forCircuit()
+                  : Clerk.before(exit.forCircuit(), node, charter, book, circuit);
+            });
     registrations.add(node.accept(Role.GATEWAY.protocol(), circuits));
-    registrations.add(node.accept(Role.SIBLING.protocol(), siblings.handler(exit.forSibling())));
-    registrations.add(node.handle(Directory.KNOCK, (from, knock) -> true));
-
-    byte[] offer =
-        Wire.encode(new Offer(allowed.stream().map(Rule::ports).distinct().toList(), terms));
-    Supplier<CompletableFuture<Long>> sign =
-        () -> Offer.bucketOn(node).put(node.identity(), Offer.KEY, offer, OFFER_LIFETIME);
+    registrations.add(
+        node.accept(
+            Role.SIBLING.protocol(), siblings.handler(terminus, exit.forSibling(charter != null))));
+    Offer offer = new Offer(allowed.stream().map(Rule::ports).distinct().toList(), terms);
+    Supplier<CompletableFuture<Long>> sign = () -> SignedOffer.publish(node, offer);
     // Whoever finds the gateway on its ring must find its offer too.
     tenancy = new Tenancy(() -> sign.get().thenCompose(signed -> node.joinOverlay(Rings.GATEWAYS)));
     Runnable renew =
@@ -144,6 +147,15 @@ public final class Gateway implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException("the gateway cannot tell its own addresses", e);
     }
+  }
+
+  /**
+   * Checks a rule for {@link Builder#allow} or {@link Builder#deny} before there is a node.
+   *
+   * @throws IllegalArgumentException if it is not one
+   */
+  public static void checkRule(String rule) {
+    var unused = Rule.parse(rule);
   }
 
   /** Starts describing a gateway on {@code member}. */
@@ -183,6 +195,8 @@ public final class Gateway implements AutoCloseable {
     private final List<Rule> denied = new ArrayList<>();
     private boolean webPorts = true;
     private long cacheBytes = Cache.defaultBytes();
+    private long memoryBytes = Budget.defaultBytes();
+    private Supplier<Reactor> reactor = () -> new Reactor("rondo-gateway");
     private int hotAt = 200;
     private int connectionsASecond = 500;
     private int requestsASecond = Integer.MAX_VALUE;
@@ -225,6 +239,17 @@ public final class Gateway implements AutoCloseable {
     public Builder cacheBytes(long bytes) {
       checkArgument(bytes >= 0, "a cache cannot have %s bytes", bytes);
       cacheBytes = bytes;
+      return this;
+    }
+
+    /**
+     * Sets the memory of all circuits together: 4 MiB or more, and a third of the heap by default.
+     */
+    @CanIgnoreReturnValue
+    public Builder memoryBytes(long bytes) {
+      checkArgument(
+          bytes >= LEAST_MEMORY_BYTES, "circuits need at least 4 MiB, got %s bytes", bytes);
+      memoryBytes = bytes;
       return this;
     }
 
@@ -276,6 +301,12 @@ public final class Gateway implements AutoCloseable {
     public Builder trustees(Charter terms, Path folder) {
       charter = terms;
       ledger = folder;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    Builder reactor(Reactor own) {
+      reactor = () -> own;
       return this;
     }
 

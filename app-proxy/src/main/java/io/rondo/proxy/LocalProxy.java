@@ -3,32 +3,24 @@ package io.rondo.proxy;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.netty.channel.Channel;
 import io.rondo.core.Node;
-import io.rondo.core.Overlay;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Address;
 import io.rondo.proxy.cache.Cache;
-import io.rondo.proxy.circuit.Circuits;
-import io.rondo.proxy.circuit.Directory;
-import io.rondo.proxy.circuit.Guards;
-import io.rondo.proxy.circuit.Pioneer;
 import io.rondo.proxy.circuit.Rings;
+import io.rondo.proxy.circuit.SignedOffer;
 import io.rondo.proxy.http.Reactor;
-import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Service;
-import io.rondo.proxy.local.Dispatcher;
 import io.rondo.proxy.local.HttpConnection;
 import io.rondo.proxy.local.Pages;
-import io.rondo.proxy.local.Router;
+import io.rondo.proxy.local.Requester;
 import io.rondo.proxy.local.SocksConnection;
-import io.rondo.proxy.local.Wallet;
+import io.rondo.proxy.local.Unwrapper;
 import io.rondo.proxy.record.Stamp;
 import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.wire.StateFolder;
@@ -42,7 +34,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,20 +48,15 @@ import org.jspecify.annotations.Nullable;
 public final class LocalProxy implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  private static final Duration TICK = Duration.ofMillis(500);
-
   /** A stalled connection holds about a quarter of a MiB. */
   private static final int MAX_CONNECTIONS =
       (int) Longs.constrainToRange(Runtime.getRuntime().maxMemory() >> 18, 1024, 16_384);
 
   private final Reactor reactor = new Reactor("rondo-proxy");
-  private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
-  private final Overlay relays;
-  private final Overlay gateways;
   private final Optional<Charter> charter;
-  private final Directory directory;
-  private final Router router;
-  private final Circuits circuits;
+  private final Requester requester;
+  private final Pages pages = new Pages(this::describe);
+  private final Duration patience;
   private final Cache cache;
   private final InetSocketAddress http;
   private final InetSocketAddress socks;
@@ -95,44 +81,46 @@ public final class LocalProxy implements AutoCloseable {
       long cacheBytes) {}
 
   private LocalProxy(Builder settings) {
-    Node node = settings.node;
-    StateFolder folder = settings.folder == null ? null : new StateFolder(settings.folder);
-    Guards guards = new Guards(folder);
     charter = Optional.ofNullable(settings.charter);
-    List<Charter> terms = charter.stream().toList();
-    relays = node.useOverlay(Rings.RELAYS).join();
-    gateways = node.useOverlay(Rings.GATEWAYS).join();
+    patience = settings.patience;
     try {
-      directory = new Directory(node, reactor, relays, gateways);
-      Pioneer pioneer = new Pioneer(node, reactor, directory, guards, settings.relays, terms);
-      router = new Router(directory, pioneer, terms);
-      Duration stagger = Comparators.min(settings.stagger, settings.lifetime.dividedBy(2));
-      circuits = new Circuits(node.id(), reactor, directory, pioneer, settings.lifetime, stagger);
-      Wallet wallet =
-          charter
-              .map(it -> new Wallet(node, it, requireNonNull(folder), reactor, circuits))
-              .orElse(null);
-      Duration patience = settings.patience;
+      requester =
+          new Requester(
+              settings.node,
+              reactor,
+              new Requester.Terms(
+                  settings.relays,
+                  charter.stream().toList(),
+                  settings.lifetime,
+                  settings.stagger,
+                  patience.dividedBy(2)),
+              settings.folder == null ? null : new StateFolder(settings.folder));
       cache =
           new Cache(
-              new Dispatcher(reactor, directory, router, circuits, wallet, patience.dividedBy(2)),
+              requester,
               settings.cacheBytes,
               Integer.MAX_VALUE,
               reactor.loop(),
-              System::currentTimeMillis);
-      Service service = cache;
-      Pages pages = new Pages(this::describe);
+              reactor.clock()::millis);
       http =
-          listen(settings.http, socket -> HttpConnection.serve(socket, service, pages, patience));
-      socks = listen(settings.socks, socket -> SocksConnection.serve(socket, service, patience));
+          listen(
+              settings.http,
+              socket -> HttpConnection.serve(socket, serviceOf(socket), pages, patience, null));
+      socks =
+          listen(
+              settings.socks, socket -> SocksConnection.serve(socket, serviceOf(socket), patience));
     } catch (RuntimeException e) {
       reactor.close();
-      relays.close();
-      gateways.close();
       throw e;
     }
-    directory.onNews(this::checkReady);
-    reactor.every(TICK, this::tend);
+    requester.start();
+  }
+
+  private Service serviceOf(Channel socket) {
+    return charter.isEmpty()
+        ? cache
+        : Unwrapper.before(
+            cache, socket, site -> HttpConnection.serve(socket, cache, pages, patience, site));
   }
 
   private InetSocketAddress listen(InetSocketAddress address, Consumer<Channel> serve) {
@@ -146,18 +134,6 @@ public final class LocalProxy implements AutoCloseable {
             serve.accept(socket);
           }
         });
-  }
-
-  private void tend() {
-    directory.tend();
-    circuits.tend(directory.isLoaded() ? router.usable() : List.of());
-  }
-
-  private void checkReady() {
-    if (!ready.isDone() && directory.isLoaded() && router.shortage() == null) {
-      circuits.tend(router.usable());
-      ready.complete(true);
-    }
   }
 
   /** Starts describing the local end of {@code node}, which is best a client. */
@@ -182,7 +158,7 @@ public final class LocalProxy implements AutoCloseable {
 
   /** Completes once enough relays and a gateway are known. Requests need not wait for it. */
   public CompletableFuture<Void> ready() {
-    return ready.thenAcceptAsync(known -> {});
+    return requester.ready().thenAcceptAsync(known -> {});
   }
 
   /** Returns how things stand. */
@@ -192,11 +168,11 @@ public final class LocalProxy implements AutoCloseable {
 
   private Status look() {
     return new Status(
-        Optional.ofNullable(router.shortage()).map(Refusal::text),
-        directory.relays().size(),
-        router.usable().size(),
+        requester.missing(),
+        requester.relays(),
+        requester.gateways(),
         charter,
-        circuits.paths(),
+        requester.paths(),
         cache.hits(),
         cache.bytes());
   }
@@ -215,24 +191,23 @@ public final class LocalProxy implements AutoCloseable {
   /** Stops listening, and breaks the circuits. The node goes on. */
   @Override
   public void close() {
-    ready.completeExceptionally(new NodeClosedException("the proxy is closed"));
+    requester.ready().completeExceptionally(new NodeClosedException("the proxy is closed"));
     reactor.close();
-    relays.close();
-    gateways.close();
   }
 
-  /** Returns the charters of the network's gateways, and an empty one if any has no trustees. */
+  /**
+   * Returns the charters of the network's gateways, and an empty one if any has no trustees. It
+   * asks under the node's own id.
+   */
   public static CompletableFuture<Set<Optional<Charter>>> chartersOn(Node node) {
-    return node.useOverlay(Rings.GATEWAYS)
-        .thenCompose(ring -> ring.members().whenComplete((members, failure) -> ring.close()))
+    return node.membersOf(Rings.GATEWAYS)
         .thenApply(
             members ->
                 members.stream()
-                    .map(gateway -> Directory.offerOf(node, gateway.id()))
+                    .map(it -> SignedOffer.read(node, it.id()).exceptionally(e -> Optional.empty()))
                     .toList()
                     .stream()
-                    .flatMap(
-                        offer -> offer.thenApply(Stream::of).exceptionally(e -> Stream.of()).join())
+                    .flatMap(offer -> offer.join().stream())
                     .map(offer -> offer.charter().stream().findFirst())
                     .collect(toImmutableSet()));
   }
@@ -346,8 +321,8 @@ public final class LocalProxy implements AutoCloseable {
      * Starts the local end, and returns once it listens.
      *
      * @throws java.io.UncheckedIOException if it cannot listen
-     * @throws IllegalStateException if the node is a relay, a gateway or a local end already, or if
-     *     there are trustees and no folder for the pass, which is issued only once
+     * @throws IllegalStateException if there are trustees and no folder for the pass, which is
+     *     issued only once
      */
     public LocalProxy start() {
       checkState(charter == null || folder != null, "with trustees, the proxy needs a folder");

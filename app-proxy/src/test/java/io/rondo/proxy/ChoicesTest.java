@@ -2,22 +2,48 @@ package io.rondo.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.handler.codec.http.HttpMethod;
+import io.rondo.core.ByteStream;
 import io.rondo.core.Membership;
 import io.rondo.core.Node;
 import io.rondo.core.Overlay;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
+import io.rondo.core.identity.PublicIdentity;
+import io.rondo.proxy.circuit.Mux;
 import io.rondo.proxy.circuit.Rings;
+import io.rondo.proxy.circuit.Role;
+import io.rondo.proxy.http.Caller;
+import io.rondo.proxy.http.Fields;
+import io.rondo.proxy.http.Reactor;
+import io.rondo.proxy.http.Refusal;
+import io.rondo.proxy.http.Request;
+import io.rondo.proxy.http.Response;
+import io.rondo.proxy.http.Target;
 import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.trustees.Desk;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which nodes a request goes through, where they differ. */
 class ChoicesTest {
+  @TempDir static Path desk;
+  private static Charter charter;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void nameTrustees() throws IOException {
+    List<PublicIdentity> trustees =
+        List.of(Identity.generate().toPublic(), Identity.generate().toPublic());
+    charter = Desk.found(desk, trustees, 2, Duration.ofHours(1), 3600);
+  }
+
   private static void browse(Town town, LocalProxy proxy) throws Exception {
     proxy.ready().join();
     for (int i = 0; i < 24; i++) {
@@ -26,49 +52,75 @@ class ChoicesTest {
   }
 
   @Test
-  void theFirstRelayIsNoGatewayOrElseIsNotUsedAsOne() throws Exception {
-    try (Town town = new Town()) {
-      for (int i = 0; i < 3; i++) {
-        Node member = town.member();
-        town.keep(Relay.start(member)).ready().join();
-        town.gateway(member, it -> it);
-      }
-      LocalProxy ann = town.proxy(it -> it);
-      browse(town, ann);
-      List<List<NodeId>> circuits = ann.status().join().circuits();
-      assertThat(circuits.stream().map(path -> path.get(2)).toList())
-          .doesNotContainAnyElementsOf(circuits.stream().map(path -> path.get(0)).toList());
-
-      town.relays(1);
-      LocalProxy bob = town.proxy(it -> it);
-      browse(town, bob);
-      assertThat(bob.status().join().circuits())
-          .extracting(path -> path.get(0))
-          .containsOnly(town.members.get(3).id());
-    }
-  }
-
-  @Test
-  void aReadThatOneGatewayRefusesGoesToTheNext() throws Exception {
+  void whatOneGatewayRefusesGoesToTheNextAndAWriteWithANewTicket() throws Exception {
     try (Town town = new Town()) {
       town.relays(2);
-      town.gateway(it -> it);
-      town.gateway(it -> it.deny("127.0.0.1:*"));
-      town.gateway(it -> it.deny("127.0.0.1:*"));
-      browse(town, town.proxy(it -> it));
+      town.gateway(it -> it.trustees(charter, folder.resolve("open")));
+      for (String name : List.of("shut", "closed")) {
+        town.gateway(
+            it ->
+                it.trustees(charter, folder.resolve(name))
+                    .deny("127.0.0.1:*")
+                    .deny("11.0.0.0/8:*"));
+      }
+      town.keep(Desk.start(town.client(Desk.identityIn(desk)), desk));
+      LocalProxy proxy = town.proxy(it -> it.trustees(charter).folder(folder.resolve("ann")));
+      browse(town, proxy);
+
+      String body = "0123456789".repeat(30_000);
+      town.site.page("/echo", (head, line) -> line.send(Site.ok("", line.read(body.length()))));
+      for (int i = 0; i < 12; i++) {
+        String post = "POST http://11.1.1.%d/echo HTTP/1.1\r\nContent-Length: %d\r\n\r\n";
+        assertThat(Line.ask(proxy, post.formatted(i, body.length()) + body).endsWith(body))
+            .isTrue();
+      }
+      assertThat(town.site.visits("/echo")).isEqualTo(12);
     }
   }
 
   @Test
-  void aHotUrlIsNotReadFromAGatewayWithOtherTrustees(@TempDir Path folder) throws Exception {
-    List<Identity> trustees = List.of(Identity.generate(), Identity.generate());
-    Charter charter =
-        Desk.found(
-            folder.resolve("desk"),
-            trustees.stream().map(Identity::toPublic).toList(),
-            2,
-            Duration.ofHours(1),
-            12);
+  void underTrusteesASiblingMakesNoSiteHearOfIt() throws Exception {
+    try (Town town = new Town()) {
+      town.gateway(it -> it.trustees(charter, folder.resolve("owner")));
+      town.gateway(it -> it.trustees(charter, folder.resolve("sibling")));
+      Node sibling = town.members.get(1);
+      ByteStream stream = sibling.open(town.members.get(0).id(), Role.SIBLING.protocol()).join();
+      Request read =
+          new Request(
+              HttpMethod.GET,
+              Target.ofUrl(town.site.page("/", Site.ok("", "here"))),
+              Fields.empty(),
+              Request.Kind.BARE);
+      CompletableFuture<Integer> status = new CompletableFuture<>();
+      Caller caller =
+          new Caller() {
+            @Override
+            public void head(Response response) {
+              status.complete(response.code());
+            }
+
+            @Override
+            public void abort(Refusal why) {
+              status.complete(why.status());
+            }
+          };
+      Reactor reactor = town.keep(new Reactor("sibling"));
+      reactor
+          .loop()
+          .execute(
+              () ->
+                  reactor.when(
+                      Mux.ask(reactor, stream),
+                      mux -> mux.open(read, caller),
+                      status::completeExceptionally));
+
+      assertThat(status.join()).isEqualTo(504);
+      assertThat(town.dialled).isEmpty();
+    }
+  }
+
+  @Test
+  void aHotUrlIsNotReadFromAGatewayWithOtherTrustees() throws Exception {
     try (Town town = new Town()) {
       town.relays(2);
       Gateway recording = town.gateway(it -> it.trustees(charter, folder.resolve("ledger")));

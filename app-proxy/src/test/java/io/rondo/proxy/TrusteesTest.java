@@ -11,6 +11,7 @@ import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.trustees.Desk;
 import io.rondo.proxy.trustees.Report;
 import io.rondo.proxy.wire.Wire;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,6 +46,8 @@ class TrusteesTest {
       LocalProxy spam =
           town.proxy(spammer, it -> it.trustees(charter).folder(folder.resolve("spam")));
       LocalProxy ann = town.proxy(it -> it.trustees(charter).folder(folder.resolve("ann")));
+      LocalProxy cho = town.proxy(it -> it.trustees(charter).folder(folder.resolve("cho")));
+      String inner = "POST /forum HTTP/1.1\r\nContent-Length: 0\r\n\r\n";
       LocalProxy unaware = town.proxy(it -> it);
       String url = town.site.page("/forum", Site.ok("", "posted"));
       String connect = "CONNECT " + town.site.authority() + " HTTP/1.1\r\n\r\n";
@@ -93,11 +96,28 @@ class TrusteesTest {
       }
 
       assertThat(Desk.ban(desk, report)).isEqualTo(Desk.ban(desk, posts.call().get(1)));
+      try (Line socks = Line.to(ann.socksAddress())) {
+        socks.send(
+            "\5\1\0\5\1\0\1\177\0\0\1"
+                + (char) (town.site.port() >> 8)
+                + (char) (town.site.port() & 255));
+        assertThat(socks.read(12)).startsWith("\5\0\5\0");
+        assertThat(socks.send(inner).response()).endsWith("posted");
+        assertThat(socks.send(inner).response()).endsWith("posted");
+        assertThat(socks.send(inner).response()).startsWith("HTTP/1.1 429");
+      }
+      try (Line sly = Line.to(cho.httpAddress())) {
+        long visits = town.site.visits("/forum");
+        assertThat(sly.send(connect).head()).startsWith("HTTP/1.1 200");
+        assertThatThrownBy(() -> sly.send(" " + inner).response())
+            .isInstanceOf(SocketException.class);
+        assertThat(town.site.visits("/forum")).isEqualTo(visits);
+      }
       Town.await(() -> Line.post(spam, url).contains("banned"));
       assertThat(Line.ask(spam, connect)).contains("banned");
       assertThat(Line.get(spam, url)).endsWith("posted");
-      assertThat(Line.post(ann, url)).endsWith("posted");
-      assertThat(Line.ask(ann, connect)).startsWith("HTTP/1.1 200");
+      assertThat(Line.post(cho, url)).endsWith("posted");
+      assertThat(Line.ask(cho, connect + inner)).startsWith("HTTP/1.1 200");
       assertThatThrownBy(() -> Pass.application(town.clients.get(1), charter).get().join())
           .hasMessageContaining("has had a pass already");
     }

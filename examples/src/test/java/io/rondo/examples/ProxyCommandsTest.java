@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProxyCommandsTest {
   @TempDir Path folder;
@@ -108,6 +110,21 @@ class ProxyCommandsTest {
       }
     } finally {
       site.stop(0);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--gateway --gateway-allow nonsense,nonsense",
+    "--gateway --gateway-bandwidth 0,--gateway-bandwidth must be at least 1",
+    "--gateway --gateway-only,needs --gateway-allow",
+    "--gateway-cache 1,need --gateway"
+  })
+  void badOptionsAreRefusedBeforeAnythingIsStarted(String options, String complaint) {
+    try (User user = new User(folder.resolve("home"))) {
+      assertThat(user.fails(2, ("node --listen 127.0.0.1:0 " + options).split(" ")))
+          .contains(complaint);
+      assertThat(user.home).doesNotExist();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rondo.proxy.cache;
 
+import com.google.common.base.Ticker;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.rondo.proxy.http.Caller;
@@ -36,10 +37,10 @@ public final class Cache implements Service {
   final Map<Target, Fetch> fetches = new HashMap<>();
 
   /** Requests for these do not wait for each other, as the last answer could not be shared. */
-  final Set<String> unshared = Recent.urls(Duration.ofMinutes(2));
+  final Set<String> unshared;
 
   /** These were written to, which a cache further on may not have seen. */
-  final Set<String> written = Recent.urls(Duration.ofDays(1));
+  final Set<String> written;
 
   long hits;
 
@@ -55,6 +56,15 @@ public final class Cache implements Service {
     this.timers = timers;
     this.wallMillis = wallMillis;
     shelf = new Shelf(bytes);
+    Ticker ticker =
+        new Ticker() {
+          @Override
+          public long read() {
+            return wallMillis.getAsLong() * 1_000_000;
+          }
+        };
+    unshared = Recent.urls(Duration.ofMinutes(2), ticker);
+    written = Recent.urls(Duration.ofDays(1), ticker);
   }
 
   /** Returns the size that suits this JVM. */

@@ -8,14 +8,15 @@ import java.util.List;
 /** A finished circuit, at the requester. */
 public final class Circuit {
   final Channel channel;
-  final Stopwatch age = Stopwatch.createStarted();
+  final Stopwatch age;
 
   private final List<NodeId> path;
   private final String nonce;
   private final Mux mux;
 
-  Circuit(Channel channel, List<NodeId> path, String nonce) {
+  Circuit(Channel channel, List<NodeId> path, String nonce, Stopwatch age) {
     this.channel = channel;
+    this.age = age;
     this.path = List.copyOf(path);
     this.nonce = nonce;
     mux = Mux.ask(channel);

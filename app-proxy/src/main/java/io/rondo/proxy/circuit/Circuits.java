@@ -7,11 +7,11 @@ import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.http.Reactor;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,9 +30,10 @@ public final class Circuits {
   private final Pioneer pioneer;
   private final Duration lifetime;
   private final Duration stagger;
-  private final SecureRandom random = new SecureRandom();
+
   private final Set<NodeId> planned = new HashSet<>();
   private final Map<NodeId, Circuit> open = new HashMap<>();
+  private final Set<Circuit> unclosed = new LinkedHashSet<>();
   private final Map<NodeId, CompletableFuture<Circuit>> building = new HashMap<>();
   private final List<Pioneer.Stem> spares = new ArrayList<>();
   private int sparesOrdered;
@@ -99,23 +100,44 @@ public final class Circuits {
     if (old != null) {
       old.mux().retire();
     }
-    circuit.channel.closeFuture().addListener(closed -> open.remove(end, circuit));
+    unclosed.add(circuit);
+    circuit
+        .channel
+        .closeFuture()
+        .addListener(
+            closed -> {
+              open.remove(end, circuit);
+              unclosed.remove(circuit);
+            });
+    keepEndsApart();
+  }
+
+  /** A gateway that has had to become a first relay must not go on seeing both ends. */
+  private void keepEndsApart() {
+    for (Circuit circuit : List.copyOf(unclosed)) {
+      if (pioneer.seesUser(circuit.path().get(circuit.path().size() - 1))) {
+        var unused = circuit.channel.close();
+      }
+    }
   }
 
   /** Replaces what has aged, and builds what {@code gateways} will need. */
   public void tend(List<NodeId> gateways) {
+    keepEndsApart();
     boolean few = gateways.size() <= MOST_KEPT_OPEN;
     for (NodeId end : List.copyOf(open.keySet())) {
       Circuit circuit = requireNonNull(open.get(end));
       // One that is being replaced serves meanwhile, but a relay must not prolong that at will.
       Duration limit = few && gateways.contains(end) ? lifetime.multipliedBy(2) : lifetime;
-      if (isOlder(circuit.age, limit)) {
+      if (isOlder(circuit.age, limit) || directory.isLeftBehind(circuit.path().get(0))) {
         open.remove(end);
         circuit.mux().retire();
       }
     }
     for (Pioneer.Stem spare : List.copyOf(spares)) {
-      if (!spare.channel.isActive() || isOlder(spare.age, lifetime)) {
+      if (!spare.channel.isActive()
+          || isOlder(spare.age, lifetime)
+          || directory.isLeftBehind(spare.path.get(0))) {
         spares.remove(spare);
         pioneer.close(spare);
       }
@@ -129,11 +151,11 @@ public final class Circuits {
     }
   }
 
-  /** Builds at a random moment, as a gateway sees who lists it and when. */
+  /** Builds at a random moment, as the member that a user joins through may be a gateway. */
   private void plan(NodeId gateway) {
     if (isWanted(gateway) && planned.add(gateway)) {
       reactor.after(
-          Duration.ofNanos(random.nextLong(stagger.toNanos())),
+          Duration.ofNanos(reactor.random().nextLong(stagger.toNanos())),
           () -> {
             planned.remove(gateway);
             if (isWanted(gateway)) {

@@ -1,200 +1,263 @@
 package io.rondo.proxy.circuit;
 
-import static com.google.common.base.Preconditions.checkState;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Stopwatch;
-import io.rondo.core.Admissions;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.rondo.core.Node;
-import io.rondo.core.Overlay;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Peer;
-import io.rondo.core.transport.Protocol;
 import io.rondo.proxy.http.Reactor;
-import io.rondo.proxy.wire.Wire;
+import io.rondo.proxy.http.Recent;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * All relays and all gateways, as a requester knows them. It fetches both lists whole and on a
- * timer alone: it asks under its own id, so a listing that followed a circuit's trouble would tell
- * whoever caused the trouble whose circuit it was.
+ * All relays and all gateways, as a requester knows them.
+ *
+ * <p>A gateway that knew who is online could match them to circuits by their times. So the
+ * requester asks nobody but its first relays, which are no gateways if it can be helped, and they
+ * send each change unasked. With none remembered, it is introduced by the member that it joined
+ * through, which knows of it anyway. It lives on the reactor's thread.
  */
 public final class Directory {
-  private static final Logger log = LoggerFactory.getLogger(Directory.class);
-  private static final Duration PERIOD = Duration.ofSeconds(2);
-  private static final Duration PERIOD_A_MEMBER = Duration.ofMillis(50);
-  private static final Duration WALK_PATIENCE = Duration.ofSeconds(1);
-  private static final int MAX_WALKS = 4;
+  private static final int SOURCES = 3;
+  private static final Duration DISGRACE = Duration.ofSeconds(30);
+  private static final Duration REVIEW = Duration.ofSeconds(5);
+  private static final Duration SEARCH_PAUSE = Duration.ofSeconds(1);
 
-  /** The request by which a requester gets to see a gateway's grant. */
-  public static final Protocol<Boolean, Boolean> KNOCK =
-      new Protocol<>("rondo/proxy/knock/1", Boolean.class, Boolean.class);
+  /** A grant may be revoked or expire, so an offer is checked again now and then. */
+  private static final Duration CHECK_LASTS = Duration.ofMinutes(1);
+
+  private static final int MAX_CHECKED_CHARS = 8 << 20;
 
   private final Node node;
   private final Reactor reactor;
-  private final Listing relays;
-  private final Listing gateways;
-  private final Map<Peer, CompletableFuture<Offer>> asked = new HashMap<>();
-  private final NavigableMap<NodeId, Offer> offers = new TreeMap<>();
+  private final Guards guards;
+  private final Map<NodeId, Source> sources = new LinkedHashMap<>();
+  private final Set<NodeId> failed;
+  private final LoadingCache<Letters.Listed, Optional<Offer>> checked;
+  private final Deque<List<NodeId>> introducers = new ArrayDeque<>();
   private final List<Runnable> listeners = new ArrayList<>();
+  private List<NodeId> entries = List.of();
+  private Tally tally = Tally.EMPTY;
+  private Search search = Search.IDLE;
+  private boolean loaded;
 
-  /** Creates the directory from the two overlays. It lives on the reactor's thread. */
-  public Directory(Node node, Reactor reactor, Overlay relayRing, Overlay gatewayRing) {
+  /** How far the search for any relay at all has come. */
+  private enum Search {
+    IDLE,
+    WAITING,
+    ASKING
+  }
+
+  /** Creates a directory that knows nothing until it is started. */
+  public Directory(Node node, Reactor reactor, Guards guards) {
     this.node = node;
     this.reactor = reactor;
-    relays = new Listing(relayRing, () -> {});
-    gateways = new Listing(gatewayRing, this::readOffers);
+    this.guards = guards;
+    failed = Recent.members(DISGRACE, reactor.ticker());
+    checked =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .ticker(reactor.ticker())
+            .expireAfterWrite(CHECK_LASTS)
+            .maximumWeight(MAX_CHECKED_CHARS)
+            .<Letters.Listed, Optional<Offer>>weigher(
+                (listed, offer) -> 200 + listed.offer().length())
+            .build(CacheLoader.from(it -> SignedOffer.open(node, it.id(), it.offer())));
   }
 
-  /** One overlay's members. */
-  private final class Listing {
-    private final Overlay ring;
-    private final Runnable onNews;
-    private final Stopwatch sinceWalk = Stopwatch.createUnstarted();
-    private List<Peer> members = List.of();
-    private List<NodeId> ids = List.of();
-    private long started;
-    private long applied;
-    private int walking;
-
-    Listing(Overlay ring, Runnable onNews) {
-      this.ring = ring;
-      this.onNews = onNews;
-    }
-
-    void walkIfDue() {
-      if (!sinceWalk.isRunning()
-          || sinceWalk.elapsed().compareTo(PERIOD.plus(PERIOD_A_MEMBER.multipliedBy(ids.size())))
-              >= 0) {
-        walk();
-      }
-    }
-
-    /** A walk that waits for a dead member must not keep the next from finding it gone. */
-    void walk() {
-      if (walking == 0
-          || (walking < MAX_WALKS && sinceWalk.elapsed().compareTo(WALK_PATIENCE) > 0)) {
-        long number = ++started;
-        walking++;
-        sinceWalk.reset().start();
-        reactor.when(
-            ring.members(),
-            found -> apply(number, found),
-            failure -> {
-              log.debug("Cannot list {}: {}", ring.name(), failure.toString());
-              // Trouble on the main ring is no reason to give up circuits that work.
-              apply(number, members);
-            });
-      }
-    }
-
-    private void apply(long number, List<Peer> found) {
-      walking--;
-      if (number > applied) {
-        applied = number;
-        members = found.stream().filter(peer -> !peer.id().equals(node.id())).toList();
-        ids = members.stream().map(Peer::id).sorted().toList();
-        onNews.run();
-        listeners.forEach(Runnable::run);
-      }
-    }
-  }
-
-  private void readOffers() {
-    asked.keySet().retainAll(new HashSet<>(gateways.members));
-    offers.keySet().retainAll(new HashSet<>(gateways.ids));
-    for (Peer gateway : gateways.members) {
-      CompletableFuture<Offer> last = asked.get(gateway);
-      if (last == null || last.isCompletedExceptionally()) {
-        CompletableFuture<Offer> offer = offerOf(node, gateway.id());
-        asked.put(gateway, offer);
-        reactor.when(
-            offer,
-            signed -> {
-              if (asked.containsKey(gateway)) {
-                offers.put(gateway.id(), signed);
-                listeners.forEach(Runnable::run);
-              }
-            },
-            failure -> log.debug("No offer from {}: {}", gateway, failure.toString()));
-      }
-    }
-  }
-
-  /** Reads a gateway's signed offer, and where a CA runs the network, sees its grant. */
-  public static CompletableFuture<Offer> offerOf(Node node, NodeId gateway) {
-    Admissions admissions = node.admissions();
-    CompletableFuture<Boolean> granted =
-        admissions.credentialOf(node.id()).isEmpty()
-            ? completedFuture(true)
-            : node.request(gateway, KNOCK, true)
-                .thenApply(
-                    answer ->
-                        admissions
-                            .credentialOf(gateway)
-                            .filter(credential -> credential.isGranted(Rings.GRANT))
-                            .isPresent());
-    return granted.thenCombine(
-        Offer.bucketOn(node).get(gateway, Offer.KEY),
-        (isGranted, signed) -> {
-          checkState(isGranted && signed.isPresent(), "it has no grant, or has signed no offer");
-          return Wire.decode(signed.orElseThrow().value(), Offer.class);
-        });
-  }
-
-  /** Has {@code listener} run after each look at the network. */
+  /** Has {@code listener} run whenever the lists may have changed. */
   public void onNews(Runnable listener) {
     listeners.add(listener);
   }
 
-  /** Looks again if it is time to. */
-  public void tend() {
-    relays.walkIfDue();
-    gateways.walkIfDue();
-    if (offers.size() < gateways.ids.size()) {
-      readOffers();
+  /** Starts looking. */
+  public void start() {
+    reactor.every(REVIEW, this::review);
+  }
+
+  private void review() {
+    for (NodeId relay : List.copyOf(sources.keySet())) {
+      if (requireNonNull(sources.get(relay)).isOver()) {
+        sources.remove(relay);
+        if (search != Search.ASKING) {
+          failed.add(relay);
+        }
+      }
+    }
+    if (sources.isEmpty()) {
+      publish(List.of());
+      searchOn();
+      return;
+    }
+    if (sources.values().stream().anyMatch(Source::hasSpoken)) {
+      introducers.clear();
+      search = Search.IDLE;
+    }
+    if (sources.values().stream().allMatch(Source::hasSpoken)) {
+      List<NodeId> wanted = choose();
+      if (sources.keySet().containsAll(wanted)) {
+        loaded = true;
+        List.copyOf(sources.keySet()).stream()
+            .filter(relay -> !wanted.contains(relay))
+            .forEach(relay -> requireNonNull(sources.remove(relay)).close());
+        publish(wanted);
+        return;
+      }
+      wanted.forEach(this::ask);
+    }
+    publish(entries.stream().filter(sources::containsKey).toList());
+  }
+
+  /** Returns the first relays that are to be used. A gateway is one only for want of any other. */
+  private List<NodeId> choose() {
+    Set<NodeId> listed = new TreeSet<>(sources.keySet());
+    Set<NodeId> gateways = new HashSet<>();
+    for (Source source : sources.values()) {
+      listed.addAll(source.relays());
+      gateways.addAll(offersOf(source).keySet());
+    }
+    listed.remove(node.id());
+    List<NodeId> working = listed.stream().filter(id -> !failed.contains(id)).toList();
+    List<NodeId> plain = working.stream().filter(id -> !gateways.contains(id)).toList();
+    return plain.isEmpty()
+        ? guards.among(
+            working.isEmpty() ? List.copyOf(sources.keySet()) : working, 1, reactor.random())
+        : guards.among(plain, SOURCES, reactor.random());
+  }
+
+  private Map<NodeId, Offer> offersOf(Source source) {
+    Map<NodeId, Offer> sound = new HashMap<>();
+    source
+        .offers()
+        .forEach(
+            (id, word) ->
+                checked
+                    .getUnchecked(new Letters.Listed(id, word))
+                    .ifPresent(it -> sound.put(id, it)));
+    sound.remove(node.id());
+    return sound;
+  }
+
+  private void publish(List<NodeId> voters) {
+    entries = voters;
+    List<Source> heard = voters.stream().map(id -> requireNonNull(sources.get(id))).toList();
+    tally =
+        Tally.of(
+            heard.stream()
+                .<Set<NodeId>>map(it -> Sets.difference(it.relays(), Set.of(node.id())))
+                .toList(),
+            heard.stream().map(this::offersOf).toList());
+    listeners.forEach(Runnable::run);
+  }
+
+  private void ask(NodeId relay) {
+    if (!sources.containsKey(relay)) {
+      Source source = new Source(() -> reactor.loop().execute(this::review));
+      sources.put(relay, source);
+      source.open(node, reactor, relay);
     }
   }
 
-  /** Says whether both lists, and every offer that could be read, have arrived. */
+  private void searchOn() {
+    if (!introducers.isEmpty()) {
+      introducers.remove().forEach(this::ask);
+    } else if (search == Search.IDLE) {
+      search = Search.WAITING;
+      reactor.when(
+          node.members().thenCombine(node.connectedMembers(), Map::entry),
+          found -> {
+            lineUp(found.getKey(), found.getValue());
+            search = Search.ASKING;
+            review();
+          },
+          failure -> pauseSearch());
+    } else if (search == Search.ASKING) {
+      loaded = true;
+      pauseSearch();
+    }
+  }
+
+  private void pauseSearch() {
+    search = Search.WAITING;
+    reactor.after(
+        SEARCH_PAUSE,
+        () -> {
+          search = Search.IDLE;
+          review();
+        });
+  }
+
+  /**
+   * Remembered relays are asked together, so that none can hide the others. Then come members that
+   * know this node already, and only if none of those relays, strangers.
+   */
+  private void lineUp(List<Peer> members, List<Peer> connected) {
+    List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
+    others.remove(node.id());
+    introducers.addAll(Lists.partition(guards.remembered(others), SOURCES));
+    Set<NodeId> met = connected.stream().map(Peer::id).collect(toImmutableSet());
+    Collections.shuffle(others, new Random(reactor.random().nextLong()));
+    others.sort(Comparator.comparing(id -> !met.contains(id)));
+    others.forEach(id -> introducers.add(List.of(id)));
+  }
+
+  /** Says whether the first relays have sent their lists, or none could be found. */
   public boolean isLoaded() {
-    return relays.applied > 0
-        && gateways.applied > 0
-        && asked.values().stream().allMatch(CompletableFuture::isDone)
-        && asked.values().stream().filter(offer -> !offer.isCompletedExceptionally()).count()
-            <= offers.size();
+    return loaded;
   }
 
   /** Returns the relays but this node, in the order of the ring. */
   public List<NodeId> relays() {
-    return relays.ids;
+    return tally.relays();
   }
 
   /** Returns the gateways but this node, in the order of the ring. */
   public NavigableMap<NodeId, Offer> gateways() {
-    return offers;
+    return tally.gateways();
   }
 
-  /** Says whether a node is on the ring of gateways, whether or not its offer has arrived. */
-  boolean isGateway(NodeId id) {
-    return Collections.binarySearch(gateways.ids, id) >= 0;
+  /** Returns the first relays, oldest first. Circuits enter by one, and the others stand by. */
+  List<NodeId> entries() {
+    return entries;
+  }
+
+  /** Says whether a first relay was given up because it has become a gateway. */
+  boolean isLeftBehind(NodeId entry) {
+    return gateways().containsKey(entry) && !entries.contains(entry);
+  }
+
+  /** Has another relay stand in for a first relay, for a while. */
+  void passOver(NodeId entry) {
+    failed.add(entry);
+    reactor.loop().execute(this::review);
   }
 
   boolean lists(NodeId id, Role role) {
     return switch (role) {
-      case ENTRY, MIDDLE -> Collections.binarySearch(relays.ids, id) >= 0;
-      case GATEWAY, SIBLING -> offers.containsKey(id);
+      case ENTRY, LISTS -> entries.contains(id);
+      case MIDDLE -> Collections.binarySearch(relays(), id) >= 0;
+      case GATEWAY, SIBLING -> gateways().containsKey(id);
       case DESK -> true;
     };
   }

@@ -28,7 +28,7 @@ public final class Guards {
     this.folder = folder;
     if (folder != null) {
       try {
-        folder.read(FILE).forEach(line -> chosen.add(NodeId.parse(line)));
+        folder.read(FILE).stream().map(NodeId::parse).distinct().forEach(chosen::add);
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(folder.path().resolve(FILE) + ": " + e.getMessage(), e);
       }
@@ -39,12 +39,21 @@ public final class Guards {
     return chosen.contains(id);
   }
 
-  NodeId among(List<NodeId> usable, RandomGenerator random) {
-    for (NodeId guard : chosen) {
-      if (usable.contains(guard)) {
-        return guard;
-      }
+  /** Returns those of {@code relays} that were chosen before, oldest first. */
+  List<NodeId> remembered(List<NodeId> relays) {
+    return chosen.stream().filter(relays::contains).toList();
+  }
+
+  /** Returns up to {@code count} of {@code usable}, and draws new ones only if it must. */
+  List<NodeId> among(List<NodeId> usable, int count, RandomGenerator random) {
+    List<NodeId> guards = new ArrayList<>(remembered(usable));
+    while (guards.size() < Math.min(count, usable.size())) {
+      guards.add(draw(usable.stream().filter(id -> !guards.contains(id)).toList(), random));
     }
+    return guards.stream().limit(count).toList();
+  }
+
+  private NodeId draw(List<NodeId> usable, RandomGenerator random) {
     if (chosen.size() >= REMEMBERED) {
       chosen.remove(REMEMBERED / 2); // The oldest may come back, and the newest are in use.
     }

@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Ints;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.rondo.proxy.http.Caller;
 import io.rondo.proxy.http.End;
 import io.rondo.proxy.http.Fields;
@@ -11,8 +13,6 @@ import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Response;
 import io.rondo.proxy.http.Service;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +28,15 @@ final class Lane implements Caller {
   /** The lanes of a circuit share this, so that many stalled ones hold little each. */
   private static final int ALL_WINDOWS = 8 << 20;
 
+  /** Each frame takes this much credit besides its bytes, as tiny ones cost more to hold. */
+  private static final int COST_OF_A_FRAME = 256;
+
+  private static final int COST_OF_A_LANE = 8 << 10;
+  private static final int COST_OF_A_FIELD = 256;
+
+  /** A head is held as it came, as the cache passes it on, and as it waits to leave. */
+  private static final int COPIES_OF_A_HEAD = 3;
+
   private static final int MAX_INTERIM_HEADS = 16;
   private static final long UNKNOWN = -1;
 
@@ -37,7 +46,10 @@ final class Lane implements Caller {
   private final Mux mux;
   private final int number;
   private final Request request;
-  private final Deque<ByteBuf> unsent = new ArrayDeque<>(2);
+  private ByteBuf unsent = Unpooled.EMPTY_BUFFER;
+  private long reserved;
+  private int counted;
+  private boolean serving;
 
   private End near = End.NONE;
   private @Nullable Caller awaitingHead;
@@ -68,9 +80,26 @@ final class Lane implements Caller {
 
   static Lane serving(Mux mux, int number, Request request) {
     Lane lane = new Lane(mux, number, request);
+    lane.serving = true;
     lane.readAll = request.kind() == Request.Kind.BARE;
     lane.due = request.isTunnel() ? UNKNOWN : Fields.length(request.headers());
     return lane;
+  }
+
+  /** Takes room for the head and the first window, and says whether there was any. */
+  boolean reserve(int headBytes) {
+    long head = headBytes + (long) COST_OF_A_FIELD * request.headers().size();
+    return reserveMore(COST_OF_A_LANE + COPIES_OF_A_HEAD * head + (readAll ? 0 : FIRST_WINDOW));
+  }
+
+  private boolean reserveMore(long bytes) {
+    if (bytes <= 0) {
+      mux.account.charge(bytes);
+    } else if (!mux.account.reserve(bytes)) {
+      return false;
+    }
+    reserved += bytes;
+    return true;
   }
 
   void start(Service service) {
@@ -87,7 +116,7 @@ final class Lane implements Caller {
             awaitingHead == null && !readAll && length <= mayRead, "data that was not asked for");
         checkArgument(due == UNKNOWN || length <= due, "a body longer than announced");
         due -= due == UNKNOWN ? 0 : length;
-        mayRead -= length;
+        mayRead -= length + COST_OF_A_FRAME;
         near.data(mux.copyOf(payload));
         resume();
       }
@@ -136,7 +165,10 @@ final class Lane implements Caller {
     if (over || ending || !bytes.isReadable()) {
       bytes.release();
     } else {
-      unsent.add(bytes);
+      unsent =
+          unsent.isReadable()
+              ? ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(unsent.alloc(), unsent, bytes)
+              : bytes;
       pump();
     }
   }
@@ -148,21 +180,34 @@ final class Lane implements Caller {
   }
 
   private void pump() {
-    while (mayWrite > 0 && !unsent.isEmpty()) {
-      ByteBuf first = unsent.element();
-      int length = (int) Math.min(mayWrite, Math.min(first.readableBytes(), Mux.MAX_DATA_BYTES));
-      mayWrite -= length;
+    while (mayWrite > 0 && unsent.isReadable()) {
+      int length = (int) Math.min(mayWrite, Math.min(unsent.readableBytes(), Mux.MAX_DATA_BYTES));
+      mayWrite -= length + COST_OF_A_FRAME;
       stalledMinutes = 0;
-      ByteBuf part =
-          length == first.readableBytes() ? unsent.remove() : first.readRetainedSlice(length);
+      ByteBuf part = unsent.readRetainedSlice(length);
+      if (!unsent.isReadable()) {
+        dropUnsent();
+      }
       mux.send(Mux.DATA, number, out -> out.writeBytes(part));
       part.release();
     }
-    if (ending && unsent.isEmpty() && !wroteAll && !over) {
+    countUnsent();
+    if (ending && !unsent.isReadable() && !wroteAll && !over) {
       wroteAll = true;
       mux.send(Mux.END, number, out -> {});
       closeIfDone();
     }
+  }
+
+  private void dropUnsent() {
+    unsent.release();
+    unsent = Unpooled.EMPTY_BUFFER;
+  }
+
+  private void countUnsent() {
+    int more = unsent.capacity() - counted;
+    counted += more;
+    mux.account.charge(more);
   }
 
   /** Gives up an answer that is not taken. One from the cache has no socket to time out. */
@@ -189,6 +234,7 @@ final class Lane implements Caller {
   /** Gives credit, and more each time, for as long as the near end keeps up. */
   @Override
   public void resume() {
+    closeIfDone();
     boolean low = mayRead <= window / 2;
     // A body that is announced as large gets its second window a round trip sooner.
     boolean wanted = due == UNKNOWN ? low : due > mayRead && (low || window == FIRST_WINDOW);
@@ -196,7 +242,10 @@ final class Lane implements Caller {
       return;
     }
     int share = Ints.constrainToRange(ALL_WINDOWS / mux.laneCount(), FIRST_WINDOW, LARGEST_WINDOW);
-    window = Math.min(4 * window, share);
+    int wider = Math.max(mayRead, Math.min(4 * window, share));
+    if (reserveMore(wider - window)) {
+      window = wider;
+    }
     int more = window - mayRead;
     if (more > 0) {
       mayRead = window;
@@ -219,16 +268,18 @@ final class Lane implements Caller {
     }
   }
 
+  /** At a gateway, a window that the site has not taken yet still counts. */
   private void closeIfDone() {
-    if (readAll && wroteAll && !over) {
+    if (readAll && wroteAll && !over && !(serving && near.isFull())) {
       close();
     }
   }
 
   private void close() {
     over = true;
-    unsent.forEach(ByteBuf::release);
-    unsent.clear();
+    dropUnsent();
+    countUnsent();
+    mux.account.charge(-reserved);
     mux.remove(number, this);
   }
 }

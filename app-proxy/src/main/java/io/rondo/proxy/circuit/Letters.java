@@ -2,13 +2,16 @@ package io.rondo.proxy.circuit;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.record.Claim;
@@ -17,6 +20,7 @@ import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.wire.Wire;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** What is said while a circuit is built, in turns. Each letter is {@code length:4} and CBOR. */
 final class Letters {
@@ -37,8 +41,16 @@ final class Letters {
    */
   record Extend(NodeId next, Role role, List<Charter> charter, String seal, List<Claim> claim) {}
 
-  /** The answer to that, with no problem if all went well. */
-  record Extended(String problem) {}
+  /** A hop's first word on any stream, and a relay's answer to {@link Extend}. */
+  record Verdict(int status, String problem) {
+    static final Verdict FINE = new Verdict(200, "");
+  }
+
+  /** From a first relay to the requester, whenever they change. */
+  record Lists(List<NodeId> relays, List<Listed> gateways) {}
+
+  /** A gateway with its {@link SignedOffer}, which is empty if it is as in the last letter. */
+  record Listed(NodeId id, String offer) {}
 
   /** From the last hop to the requester: what tickets for this circuit are made out to. */
   record Greeting(String nonce) {}
@@ -49,9 +61,31 @@ final class Letters {
   private Letters() {}
 
   static void send(Channel channel, Object letter) {
+    var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(bytesOf(letter)));
+  }
+
+  static byte[] bytesOf(Object letter) {
     byte[] bytes = Wire.encode(letter);
-    var unused =
-        channel.writeAndFlush(Unpooled.wrappedBuffer(Ints.toByteArray(bytes.length), bytes));
+    return Bytes.concat(Ints.toByteArray(bytes.length), bytes);
+  }
+
+  /** Reads letters of one type from now on, and closes the channel at a bad one. */
+  static <T> void follow(Channel channel, Class<T> type, int maxBytes, Consumer<T> reader) {
+    channel
+        .pipeline()
+        .addLast(
+            new LengthFieldBasedFrameDecoder(maxBytes, 0, Integer.BYTES, 0, Integer.BYTES),
+            new SimpleChannelInboundHandler<ByteBuf>() {
+              @Override
+              protected void channelRead0(ChannelHandlerContext context, ByteBuf letter) {
+                reader.accept(Wire.decode(ByteBufUtil.getBytes(letter), type));
+              }
+
+              @Override
+              public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                var unused = context.close();
+              }
+            });
   }
 
   /** Reads one letter. What follows it goes to the handlers that the future's callbacks add. */

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ public final class Mux extends ByteToMessageDecoder implements Service {
 
   private final Channel channel;
   private final @Nullable Service served;
+  final Budget.Account account;
   private final IntObjectMap<Lane> lanes = new IntObjectHashMap<>();
   private final Set<Lane> blocked = new LinkedHashSet<>();
   private @Nullable ByteBuf batch;
@@ -58,19 +60,20 @@ public final class Mux extends ByteToMessageDecoder implements Service {
   private boolean retired;
   private int opened;
 
-  private Mux(Channel channel, @Nullable Service served) {
+  private Mux(Channel channel, @Nullable Service served, Budget.Account account) {
+    this.account = account;
     this.channel = channel;
     this.served = served;
   }
 
   static Mux ask(Channel channel) {
-    Mux mux = new Mux(channel, null);
+    Mux mux = new Mux(channel, null, Budget.unlimited());
     channel.pipeline().addLast(mux);
     return mux;
   }
 
-  static void serve(Channel channel, Service service) {
-    Mux mux = new Mux(channel, service);
+  static void serve(Channel channel, Service service, Budget.Account account) {
+    Mux mux = new Mux(channel, service, account);
     channel.pipeline().addLast(mux);
     Future<?> sweeps =
         channel
@@ -81,15 +84,13 @@ public final class Mux extends ByteToMessageDecoder implements Service {
   }
 
   /** Asks over a stream with no layer of its own, as gateways do among themselves. */
-  public static Mux ask(Reactor reactor, ByteStream stream) {
-    return ask(StreamChannel.on(reactor, stream));
+  public static CompletableFuture<Mux> ask(Reactor reactor, ByteStream stream) {
+    return Door.pass(StreamChannel.on(reactor, stream)).thenApply(Mux::ask);
   }
 
-  /** Serves the other end of such a stream. */
-  public static void serve(Reactor reactor, ByteStream stream, Service service) {
-    Channel channel = StreamChannel.on(reactor, stream);
-    Relaying.closeWhenIdle(channel);
-    serve(channel, service);
+  /** Says whether the other end has fallen behind in reading. */
+  public boolean isBackedUp() {
+    return !channel.isWritable();
   }
 
   /** Says whether the circuit is unbroken. */
@@ -136,11 +137,19 @@ public final class Mux extends ByteToMessageDecoder implements Service {
       if (lane != null) {
         lane.onFrame(kind, payload);
       } else if (kind == REQUEST && served != null) {
-        checkArgument(lanes.size() < 2 * MAX_LANES, "too many exchanges");
-        Lane asked = Lane.serving(this, number, Heads.readRequest(payload));
-        lanes.put(number, asked);
-        asked.start(served);
+        onRequest(number, Heads.readRequest(payload), length, served);
       }
+    }
+  }
+
+  private void onRequest(int number, Request request, int headBytes, Service service) {
+    checkArgument(lanes.size() < 2 * MAX_LANES, "too many exchanges");
+    Lane lane = Lane.serving(this, number, request);
+    if (lane.reserve(headBytes)) {
+      lanes.put(number, lane);
+      lane.start(service);
+    } else {
+      lane.abort(new Refusal(503, "the gateway is short of memory for this circuit"));
     }
   }
 

@@ -4,20 +4,20 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
+import io.rondo.core.ByteStream;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Secret;
 import io.rondo.proxy.http.Reactor;
+import io.rondo.proxy.http.Recent;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.record.Claim;
 import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.walk.Walk;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,22 +49,22 @@ public final class Pioneer {
   private final int relays;
   private final List<Charter> charter;
   private final Layers layers = Layers.ofRequester();
-  private final SecureRandom random = new SecureRandom();
+  private final Multiset<NodeId> entered = HashMultiset.create();
   private final Multiset<NodeId> failures = HashMultiset.create();
-  private final Set<NodeId> suspects =
-      Collections.newSetFromMap(
-          CacheBuilder.newBuilder().expireAfterWrite(SUSPICION).<NodeId, Boolean>build().asMap());
+  private final Set<NodeId> suspects;
 
   /** A circuit's relays, before it is known where it will end. */
   static final class Stem {
     final Channel channel;
     final List<NodeId> path = new ArrayList<>();
-    final Stopwatch age = Stopwatch.createStarted();
-    private final String secret = Secret.generate().reveal();
+    final Stopwatch age;
+    private final String secret;
     private List<NodeId> links = List.of();
 
-    private Stem(Channel channel) {
+    private Stem(Channel channel, Reactor reactor) {
       this.channel = channel;
+      age = reactor.stopwatch();
+      secret = Secret.generate(reactor.random()).reveal();
     }
   }
 
@@ -82,6 +82,7 @@ public final class Pioneer {
     this.guards = guards;
     this.relays = relays;
     this.charter = charter;
+    suspects = Recent.members(SUSPICION, reactor.ticker());
   }
 
   /** Says whether a hop has failed lately, and is to be passed over if there is a choice. */
@@ -89,7 +90,12 @@ public final class Pioneer {
     return suspects.contains(hop);
   }
 
-  /** Says whether a node has been a first relay, and so could match what it saw as a gateway. */
+  /** Says whether a node is a first relay now, and so would see both ends as a gateway. */
+  public boolean seesUser(NodeId node) {
+    return directory.entries().contains(node) || entered.contains(node);
+  }
+
+  /** Says whether a node is or has been a first relay, and so knows of the user. */
   public boolean hasEnteredBy(NodeId node) {
     return guards.includes(node);
   }
@@ -111,21 +117,37 @@ public final class Pioneer {
     if (shortage != null) {
       return failedFuture(shortage);
     }
-    List<NodeId> usable = usable(List.of(end));
-    List<NodeId> plain = usable.stream().filter(id -> !directory.isGateway(id)).toList();
-    NodeId guard = guards.among(plain.isEmpty() ? usable : plain, random);
-    long aim = random.nextLong();
+    NodeId guard =
+        directory.entries().stream().filter(id -> !id.equals(end)).findFirst().orElse(null);
+    if (guard == null) {
+      return failedFuture(Refusal.lost());
+    }
+    long aim = reactor.random().nextLong();
     CompletableFuture<Stem> opened =
-        reactor
-            .home(node.open(guard, Role.ENTRY.protocol()))
-            .thenApply(stream -> new Stem(StreamChannel.on(reactor, stream)));
+        Door.open(node, reactor, guard, Role.ENTRY).thenApply(stream -> enter(guard, stream));
     CompletableFuture<Stem> stem =
-        watch(guard, Role.ENTRY, opened.thenCompose(it -> meet(it, guard)));
-    reactor.when(stem, it -> {}, failure -> closeOnceOpen(opened));
+        watch(
+            guard,
+            Role.ENTRY,
+            opened.thenCompose(it -> Door.pass(it.channel).thenCompose(passed -> meet(it, guard))));
+    reactor.when(
+        stem,
+        it -> {},
+        failure -> {
+          closeOnceOpen(opened);
+          directory.passOver(guard);
+        });
     for (int i = 1; i < relays; i++) {
       stem = stem.thenCompose(it -> step(it, end, aim));
     }
     return stem;
+  }
+
+  private Stem enter(NodeId guard, ByteStream stream) {
+    Channel channel = StreamChannel.on(reactor, stream);
+    entered.add(guard);
+    channel.closeFuture().addListener(closed -> entered.remove(guard));
+    return new Stem(channel, reactor);
   }
 
   private void closeOnceOpen(CompletableFuture<Stem> opened) {
@@ -165,7 +187,7 @@ public final class Pioneer {
     links.removeIf(link -> Collections.binarySearch(usable, link) < 0);
     links.add(usable.get(place % usable.size()));
     links.add(usable.get(Math.floorMod(place - 1, usable.size())));
-    NodeId next = Walk.next(from, List.copyOf(links), aim, random);
+    NodeId next = Walk.next(from, List.copyOf(links), aim, reactor.random());
     return extend(stem, next, Role.MIDDLE, () -> meet(stem, next));
   }
 
@@ -177,7 +199,7 @@ public final class Pioneer {
               failures.setCount(stem.path.get(0), 0);
               stem.path.add(end);
               Letters.send(stem.channel, new Letters.Opening(stem.secret));
-              return new Circuit(stem.channel, stem.path, greeting.nonce());
+              return new Circuit(stem.channel, stem.path, greeting.nonce(), reactor.stopwatch());
             });
   }
 
@@ -193,12 +215,9 @@ public final class Pioneer {
         watch(
             next,
             role,
-            Letters.expect(stem.channel, Letters.Extended.class)
+            Door.pass(stem.channel)
                 .thenCompose(
-                    answer -> {
-                      if (!answer.problem().isEmpty()) {
-                        throw new Refusal(502, answer.problem());
-                      }
+                    passed -> {
                       SslHandler layer = layers.addTo(stem.channel);
                       return firstLetter
                           .get()
@@ -213,20 +232,19 @@ public final class Pioneer {
         letter -> {},
         failure -> {
           close(stem);
-          // A first relay through which nothing ever works is the likelier culprit. Last hops do
-          // not
-          // count, or one gateway could fail until a friend of its own was drawn.
+          // A first relay through which nothing ever works is the likelier culprit. Last hops
+          // do not count, or one gateway could fail until a friend of its own was drawn.
           NodeId guard = stem.path.get(0);
           if (role == Role.MIDDLE && failures.add(guard, 1) >= FAILURES_OF_A_GUARD) {
             failures.setCount(guard, 0);
-            suspects.add(guard);
+            directory.passOver(guard);
           }
         });
     return met;
   }
 
   private <T> CompletableFuture<T> watch(NodeId hop, Role role, CompletableFuture<T> step) {
-    Stopwatch waited = Stopwatch.createStarted();
+    Stopwatch waited = reactor.stopwatch();
     Runnable glance =
         () -> {
           if (!directory.lists(hop, role)) {

@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Role {
   /** The first relay. The TLS of the nodes' own connection is its layer. */
   ENTRY,
+  /** A first relay, as it sends the lists of relays and gateways. */
+  LISTS,
   /** Any later relay. */
   MIDDLE,
   /** The gateway. */

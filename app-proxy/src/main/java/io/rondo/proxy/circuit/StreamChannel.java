@@ -11,6 +11,7 @@ import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelConfig;
 import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.rondo.core.ByteStream;
 import io.rondo.proxy.http.Reactor;
 import java.net.InetSocketAddress;
@@ -28,25 +29,52 @@ final class StreamChannel extends AbstractChannel {
   private static final int BATCH_BYTES = 240 << 10;
   private static final int COST_OF_A_WRITE = 128;
 
+  /** What the node goes on taking for a stream that is not read. */
+  private static final int WINDOW_BYTES = 1280 << 10;
+
   private final ByteStream stream;
+  private final Budget.Account account;
   private final ChannelConfig config = new DefaultChannelConfig(this);
   private int unconfirmed;
   private int unwatched;
+  private int largestRead;
+  private long counted;
   private boolean reading;
   private volatile boolean open = true;
 
-  private StreamChannel(ByteStream stream) {
+  private StreamChannel(ByteStream stream, Budget.Account account) {
     super(null);
+    this.account = account;
     this.stream = stream;
     config.setWriteBufferWaterMark(new WriteBufferWaterMark(BATCH_BYTES, 2 * BATCH_BYTES));
   }
 
   /** Wraps a stream, on the reactor's thread. Nothing is read before this turn of it ends. */
   static Channel on(Reactor reactor, ByteStream stream) {
-    StreamChannel channel = new StreamChannel(stream);
+    return on(reactor, stream, Budget.unlimited());
+  }
+
+  /** As that, with what the stream holds counted against {@code account}, which may close it. */
+  static Channel on(Reactor reactor, ByteStream stream, Budget.Account account) {
+    StreamChannel channel = new StreamChannel(stream, account);
     var unused = reactor.loop().register(channel);
     reactor.adopt(channel);
+    account.onClose(() -> channel.unsafe().close(channel.unsafe().voidPromise()));
     return channel;
+  }
+
+  private void count() {
+    ChannelOutboundBuffer unsent = unsafe().outboundBuffer();
+    long held = 0;
+    if (open && unsent != null) {
+      held =
+          unconfirmed + unsent.totalPendingWriteBytes() + (config.isAutoRead() ? 0 : WINDOW_BYTES);
+      // A decoder that waits for the rest of a record keeps all of the buffer that it came in.
+      held += pipeline().get(ByteToMessageDecoder.class) == null ? 0 : 2L * largestRead;
+    }
+    long more = held - counted;
+    counted = held;
+    account.charge(more);
   }
 
   @Override
@@ -70,7 +98,9 @@ final class StreamChannel extends AbstractChannel {
       if (config.isAutoRead()) {
         doBeginRead(); // The node gathers the next batch while this one is worked on.
       }
+      largestRead = Math.max(largestRead, bytes.get().length);
       pipeline().fireChannelRead(Unpooled.wrappedBuffer(bytes.get())).fireChannelReadComplete();
+      count();
     }
   }
 
@@ -96,6 +126,7 @@ final class StreamChannel extends AbstractChannel {
         unsent.remove();
       }
     }
+    count();
   }
 
   private void send(byte[] batch) {
@@ -114,6 +145,7 @@ final class StreamChannel extends AbstractChannel {
               unconfirmed -= covered;
               if (failure == null) {
                 unsafe().flush();
+                count();
               } else {
                 unsafe().close(voidPromise());
               }
@@ -125,6 +157,7 @@ final class StreamChannel extends AbstractChannel {
   protected void doClose() {
     open = false;
     stream.reset("the circuit is closed");
+    count();
   }
 
   @Override

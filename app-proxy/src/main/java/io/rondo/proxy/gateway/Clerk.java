@@ -11,6 +11,7 @@ import io.rondo.proxy.record.Ledger;
 import io.rondo.proxy.record.Stamp;
 import io.rondo.proxy.record.Ticket;
 import io.rondo.proxy.trustees.Charter;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,10 +24,12 @@ public final class Clerk implements Service {
   private final String nonce;
   private final Ledger.Dossier dossier;
   private final Service next;
+  private final InstantSource clock;
   private final Set<String> spent = new HashSet<>();
 
   private Clerk(
       Charter charter, Ledger ledger, String nonce, Ledger.Dossier dossier, Service next) {
+    clock = ledger.clock();
     this.charter = charter;
     this.ledger = ledger;
     this.nonce = nonce;
@@ -45,7 +48,9 @@ public final class Clerk implements Service {
               caller, new Refusal(403, "the circuit was not recorded for this gateway's trustees"));
     }
     List<Stamp> trail = new ArrayList<>(circuit.trail());
-    trail.add(Stamp.of(node, circuit.from(), List.of(), charter, circuit.seal()));
+    trail.add(
+        Stamp.of(
+            node, circuit.from(), List.of(), charter, circuit.seal(), ledger.clock().instant()));
     return new Clerk(
         charter, ledger, circuit.nonce(), new Ledger.Dossier(charter, circuit.seal(), trail), next);
   }
@@ -57,19 +62,21 @@ public final class Clerk implements Service {
       return Service.refuse(caller, new Refusal(403, "the request has no unspent ticket"));
     }
     // Or a circuit that was kept open would outlive the record of who opened it.
-    if (dossier.hasExpired()) {
+    if (dossier.hasExpired(clock.instant())) {
       return Service.refuse(caller, new Refusal(403, "the record of this circuit has expired"));
     }
     String what = request.method() + " " + request.target();
-    return ledger.note(nonce, dossier, what, needsTicket ? request.ticket() : "")
-        ? next.open(request, caller)
-        : Service.refuse(caller, new Refusal(503, "the gateway cannot write its ledger"));
+    if (!ledger.note(nonce, dossier, what, needsTicket ? request.ticket() : "")) {
+      return Service.refuse(caller, new Refusal(503, "the gateway cannot write its ledger"));
+    }
+    End site = next.open(request, caller);
+    return request.kind() == Request.Kind.TUNNEL ? new Sentry(site, caller) : site;
   }
 
   private boolean isPaidFor(Request request) {
     try {
       Ticket ticket = Ticket.parse(request.ticket());
-      return ticket.isFor(charter, request.isTunnel(), nonce)
+      return ticket.isFor(charter, request.isTunnel(), nonce, clock.instant())
           && (request.isTunnel() || spent.add(ticket.sealed()));
     } catch (IllegalArgumentException e) {
       return false;

@@ -3,6 +3,7 @@ package io.rondo.proxy.gateway;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.primitives.Longs;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ConnectTimeoutException;
@@ -25,12 +26,16 @@ import java.util.concurrent.ThreadPoolExecutor;
 /** Resolves a name once, judges the addresses, and connects to one that passed, by its number. */
 public final class Dialler implements AutoCloseable {
   private static final int RESOLVERS = 32;
-  private static final int MAX_CONNECTIONS = 4096;
+
+  /** A connection holds a head in each direction, and what the site has not taken. */
+  private static final int COST_OF_A_CONNECTION = 128 << 10;
+
   private static final int MAX_ADDRESSES = 4;
   private static final int SECONDS_OF_BURST = 4;
 
   final Reactor reactor;
   final Duration patience;
+  final int maxConnections;
   private final Policy policy;
   private final Outside outside;
   private final Allowance allowance;
@@ -44,20 +49,26 @@ public final class Dialler implements AutoCloseable {
           new DefaultThreadFactory("rondo-resolver", true));
   private int connections;
 
-  /** Creates a dialler that opens at most {@code perSecond} connections. */
+  /** Creates a dialler that opens at most {@code perSecond} connections, in so much memory. */
   public Dialler(
-      Reactor reactor, Policy policy, Outside outside, int perSecond, Duration patience) {
+      Reactor reactor,
+      Policy policy,
+      Outside outside,
+      int perSecond,
+      long memoryBytes,
+      Duration patience) {
+    maxConnections = (int) Longs.constrainToRange(memoryBytes / COST_OF_A_CONNECTION, 16, 4096);
     this.reactor = reactor;
     this.policy = policy;
     this.outside = outside;
     this.patience = patience;
-    allowance = new Allowance(perSecond, (double) SECONDS_OF_BURST * perSecond);
+    allowance = new Allowance(perSecond, (double) SECONDS_OF_BURST * perSecond, reactor.ticker());
     resolvers.allowCoreThreadTimeOut(true);
   }
 
   /** Returns a connected socket, on the loop, from which nothing has been read yet. */
   CompletableFuture<Channel> dial(Target target) {
-    if (connections >= MAX_CONNECTIONS || resolvers.getQueue().size() >= MAX_CONNECTIONS) {
+    if (connections >= maxConnections || resolvers.getQueue().size() >= maxConnections) {
       return failedFuture(new Refusal(503, "the gateway has too many connections open"));
     }
     if (!allowance.take()) {
@@ -76,7 +87,8 @@ public final class Dialler implements AutoCloseable {
                 socket.completeExceptionally(
                     new Refusal(504, "the gateway's resolver is silent about " + target.host())));
     reactor.when(
-        CompletableFuture.supplyAsync(() -> allowedAddresses(target), resolvers),
+        CompletableFuture.supplyAsync(
+            () -> allowedAddresses(target), outside.resolvingOn(resolvers)),
         addresses -> {
           if (deadline.cancel(false)) {
             tryEach(target, addresses, socket);

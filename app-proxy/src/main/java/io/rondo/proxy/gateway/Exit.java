@@ -4,6 +4,7 @@ import io.rondo.proxy.cache.Cache;
 import io.rondo.proxy.http.Allowance;
 import io.rondo.proxy.http.Caller;
 import io.rondo.proxy.http.End;
+import io.rondo.proxy.http.Fields;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Service;
@@ -29,13 +30,22 @@ public final class Exit {
     return (request, caller) -> open(request, caller, circuit);
   }
 
-  /** Returns the service of a neighbouring gateway, which may only read what anyone may. */
-  public Service forSibling() {
+  /**
+   * Returns the service of a neighbouring gateway, which may only read what anyone may. Where
+   * requests are recorded it gets only what is stored, as it brings no record of who asked.
+   */
+  public Service forSibling(boolean recorded) {
     Service judged = forCircuit();
-    return (request, caller) ->
-        request.isAnonymous()
-            ? judged.open(request.marked(false, ""), caller)
-            : Service.refuse(caller, new Refusal(403, "this needs a circuit"));
+    return (request, caller) -> {
+      if (!request.isAnonymous()) {
+        return Service.refuse(caller, new Refusal(403, "this needs a circuit"));
+      }
+      Request plain = request.marked(false, "");
+      if (recorded) {
+        plain = plain.with(Fields.copy(plain.headers()).add("Cache-Control", "only-if-cached"));
+      }
+      return judged.open(plain, caller);
+    };
   }
 
   private End open(Request request, Caller caller, Object circuit) {

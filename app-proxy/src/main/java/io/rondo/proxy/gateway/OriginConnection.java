@@ -227,6 +227,7 @@ final class OriginConnection extends ChannelInboundHandlerAdapter {
           && sentAll
           && !decoder.hasLeftovers()
           && socket.isActive()
+          && socket.isWritable()
           && pool.keep(key, OriginConnection.this)) {
         call = null;
         socket.config().setAutoRead(true);

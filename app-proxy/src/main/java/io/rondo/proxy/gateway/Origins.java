@@ -19,7 +19,7 @@ import java.util.List;
  * same circuit, as some sites tie a login to the connection.
  */
 public final class Origins implements Service {
-  private static final int MAX_IDLE = 1024;
+
   private static final Object ANYONE = new Object();
 
   private final Dialler dialler;
@@ -72,7 +72,7 @@ public final class Origins implements Service {
 
   /** Keeps a connection for the next request, and says whether there was room. */
   boolean keep(Key key, OriginConnection connection) {
-    return idle.size() < MAX_IDLE && idle.put(key, connection);
+    return idle.size() < dialler.maxConnections / 4 && idle.put(key, connection);
   }
 
   void forget(Key key, OriginConnection connection) {

@@ -9,11 +9,17 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** The world beyond a gateway. Tests put a stub here, so that they send no packet. */
 public interface Outside {
   /** The machine's resolver, interfaces and sockets. */
   Outside REAL = new Outside() {};
+
+  /** Returns where names are to be resolved, given threads that may block. */
+  default Executor resolvingOn(Executor threads) {
+    return threads;
+  }
 
   /** Resolves a name. It may block. */
   default List<InetAddress> resolve(String host) throws UnknownHostException {

@@ -1,16 +1,17 @@
 package io.rondo.proxy.gateway;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.rondo.core.Membership;
 import io.rondo.core.Node;
 import io.rondo.core.Overlay;
 import io.rondo.core.StreamHandler;
 import io.rondo.core.identity.NodeId;
-import io.rondo.proxy.circuit.Directory;
 import io.rondo.proxy.circuit.Mux;
+import io.rondo.proxy.circuit.Offer;
 import io.rondo.proxy.circuit.Role;
+import io.rondo.proxy.circuit.SignedOffer;
+import io.rondo.proxy.circuit.Terminus;
 import io.rondo.proxy.http.Caller;
 import io.rondo.proxy.http.Deferred;
 import io.rondo.proxy.http.End;
@@ -25,7 +26,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 
 /**
  * Fetches a hot URL from its own gateway, so that spreading it costs the origin nothing. This
@@ -34,12 +37,15 @@ import java.util.concurrent.CompletableFuture;
 public final class Siblings implements Service {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+  private static final int MAX_SEEKING = 64;
+
   private final Node node;
   private final Reactor reactor;
   private final CompletableFuture<Overlay> ring;
   private final Service origins;
   private final List<Charter> charter;
   private final Map<NodeId, CompletableFuture<Mux>> open = new HashMap<>();
+  private int seeking;
 
   /** Creates a service that leaves all other requests to {@code origins}. */
   public Siblings(
@@ -63,13 +69,22 @@ public final class Siblings implements Service {
     Deferred source = new Deferred(caller);
     Request plain = request.marked(false, "");
     Runnable direct = () -> source.attach(origins.open(plain, caller));
-    reactor.when(
+    if (seeking >= MAX_SEEKING) {
+      direct.run();
+      return source;
+    }
+    seeking++;
+    CompletableFuture<Service> found =
         reactor
             .home(ownerOf(Membership.positionOf(request.target().toString())))
-            .thenCompose(this::serviceOf)
-            .orTimeout(PATIENCE.toMillis(), MILLISECONDS),
+            .thenCompose(this::serviceOf);
+    Future<?> deadline = reactor.after(PATIENCE, () -> found.complete(origins));
+    reactor.when(
+        reactor.home(found.exceptionally(failure -> origins)),
         owner -> {
-          if (owner instanceof Mux mux && mux.hasRoom()) {
+          seeking--;
+          deadline.cancel(false);
+          if (owner instanceof Mux mux && mux.hasRoom() && !mux.isBackedUp()) {
             source.attach(mux.open(plain, new Fallback(caller, direct)));
           } else {
             direct.run();
@@ -79,8 +94,11 @@ public final class Siblings implements Service {
     return source;
   }
 
-  /** Turns to the site if the owner refuses, or hangs up, before it has answered. */
-  private static final class Fallback extends Forwarder {
+  /**
+   * Turns to the site if the owner refuses, has no copy to give, or hangs up, before it has
+   * answered.
+   */
+  private final class Fallback extends Forwarder {
     private final Runnable direct;
     private boolean answered;
 
@@ -97,7 +115,8 @@ public final class Siblings implements Service {
 
     @Override
     public void abort(Refusal why) {
-      if (!answered && (why.isLoss() || why.status() == 403 || why.status() == 429)) {
+      boolean ofTheSite = why.status() == 502 || (why.status() == 504 && charter.isEmpty());
+      if (!answered && (why.isLoss() || !ofTheSite)) {
         direct.run();
       } else {
         super.abort(why);
@@ -120,20 +139,20 @@ public final class Siblings implements Service {
             id ->
                 reactor
                     .home(node.open(id, Role.SIBLING.protocol()))
-                    .thenApply(stream -> Mux.ask(reactor, stream)))
+                    .thenCompose(stream -> Mux.ask(reactor, stream)))
         .thenApply(Service.class::cast);
   }
 
   /**
    * Returns a handler by which gateways with the same charter, and nobody else, use {@code reads}.
    */
-  public StreamHandler handler(Service reads) {
+  public StreamHandler handler(Terminus terminus, Service reads) {
     return stream ->
         reactor.when(
             isSibling(stream.remote()),
             sibling -> {
               if (sibling) {
-                Mux.serve(reactor, stream, reads);
+                terminus.serveBare(stream, reads);
               } else {
                 stream.reset("only a gateway with the same trustees may ask without a circuit");
               }
@@ -146,7 +165,8 @@ public final class Siblings implements Service {
         .thenCompose(
             owner ->
                 owner.equals(caller)
-                    ? Directory.offerOf(node, caller).thenApply(it -> it.charter().equals(charter))
+                    ? SignedOffer.read(node, caller)
+                        .thenApply(offer -> offer.map(Offer::charter).equals(Optional.of(charter)))
                     : completedFuture(false));
   }
 }

@@ -1,14 +1,19 @@
 package io.rondo.proxy.http;
 
+import com.google.common.base.Ticker;
+
 /** A token bucket that starts full. Guava's limiter starts empty, and keeps one second's worth. */
 public final class Allowance {
   private final double perNano;
   private final double burst;
+  private final Ticker ticker;
   private double left;
-  private long counted = System.nanoTime();
+  private long counted;
 
   /** Allows {@code perSecond} in the long run, and {@code burst} at once. */
-  public Allowance(double perSecond, double burst) {
+  public Allowance(double perSecond, double burst, Ticker ticker) {
+    this.ticker = ticker;
+    counted = ticker.read();
     perNano = perSecond / 1e9;
     this.burst = burst;
     left = burst;
@@ -16,7 +21,7 @@ public final class Allowance {
 
   /** Takes one, if there is one. */
   public boolean take() {
-    long now = System.nanoTime();
+    long now = ticker.read();
     left = Math.min(burst, left + (now - counted) * perNano);
     counted = now;
     if (left < 1) {

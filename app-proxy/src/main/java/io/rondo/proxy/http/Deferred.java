@@ -1,14 +1,19 @@
 package io.rondo.proxy.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for an end that is still being reached, and holds the little that comes meanwhile. */
 public final class Deferred implements End {
+  /** Well over what a gateway lets in before it has judged a request. */
+  private static final int MAX_KEPT_BYTES = 256 << 10;
+
   private final Caller caller;
   private final Deque<ByteBuf> held = new ArrayDeque<>();
+  private @Nullable ByteBuf kept;
   private @Nullable End real;
   private boolean ended;
   private boolean over;
@@ -25,13 +30,37 @@ public final class Deferred implements End {
       end.abort(Refusal.abandoned());
       return;
     }
-    while (!held.isEmpty()) {
-      end.data(held.remove());
+    while (!held.isEmpty() && end.equals(real)) {
+      data(held.remove());
     }
     if (ended) {
       end.end();
     }
     caller.resume();
+  }
+
+  /** Keeps a copy of what is passed on from now, while that is little, for {@link #rewind}. */
+  public void keepCopy() {
+    kept = Unpooled.buffer(0, MAX_KEPT_BYTES);
+  }
+
+  /** Lets go of the copy. */
+  public void dropCopy() {
+    if (kept != null) {
+      kept.release();
+      kept = null;
+    }
+  }
+
+  /** Leaves the real end, to give the next all that it had, and says whether that was kept. */
+  public boolean rewind() {
+    if (kept == null) {
+      return false;
+    }
+    held.addFirst(kept);
+    kept = null;
+    real = null;
+    return true;
   }
 
   /** Tells the caller that there will be no real end. */
@@ -51,6 +80,7 @@ public final class Deferred implements End {
     over = true;
     held.forEach(ByteBuf::release);
     held.clear();
+    dropCopy();
   }
 
   @Override
@@ -60,6 +90,11 @@ public final class Deferred implements End {
     } else if (real == null) {
       held.add(bytes);
     } else {
+      if (kept != null && bytes.readableBytes() <= kept.maxWritableBytes()) {
+        kept.writeBytes(bytes, bytes.readerIndex(), bytes.readableBytes());
+      } else {
+        dropCopy();
+      }
       real.data(bytes);
     }
   }

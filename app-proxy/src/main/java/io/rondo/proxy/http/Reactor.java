@@ -3,6 +3,8 @@ package io.rondo.proxy.http;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -11,7 +13,6 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.Epoll;
@@ -28,29 +29,73 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 
-/** The one thread of a local end, a relay, a gateway or a desk, and its sockets. */
+/**
+ * The one thread of a local end, a relay, a gateway or a desk, and its sockets, clocks and random
+ * source. Nothing else in the proxy has its own, so a simulation can hand in others.
+ */
 public final class Reactor implements AutoCloseable {
   private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(64 << 10, 128 << 10);
   private static final int BACKLOG = 4096;
 
-  private final EventLoopGroup group;
+  private final InstantSource clock;
+  private final RandomGenerator random;
+  private final Ticker ticker;
   private final EventLoop loop;
   private final ChannelGroup channels;
 
   /** Creates the loop; its thread starts with the first task. */
   public Reactor(String name) {
-    group =
+    this(
         new MultiThreadIoEventLoopGroup(
-            1,
-            new DefaultThreadFactory(name, false, Thread.NORM_PRIORITY),
-            Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-    loop = group.next();
+                1,
+                new DefaultThreadFactory(name, false, Thread.NORM_PRIORITY),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory())
+            .next(),
+        InstantSource.system(),
+        new SecureRandom());
+  }
+
+  /** Takes over {@code loop}, whose own ticker is the monotonic clock. */
+  public Reactor(EventLoop loop, InstantSource clock, RandomGenerator random) {
+    this.loop = loop;
+    this.clock = clock;
+    this.random = random;
     channels = new DefaultChannelGroup(loop, true);
+    ticker =
+        new Ticker() {
+          @Override
+          public long read() {
+            return loop.ticker().nanoTime();
+          }
+        };
+  }
+
+  /** Returns the wall clock. */
+  public InstantSource clock() {
+    return clock;
+  }
+
+  /** Returns the monotonic clock. */
+  public Ticker ticker() {
+    return ticker;
+  }
+
+  /** Returns a stopwatch that has just been started. */
+  public Stopwatch stopwatch() {
+    return Stopwatch.createStarted(ticker);
+  }
+
+  /** Returns the random source, which outside a simulation is good for secrets. */
+  public RandomGenerator random() {
+    return random;
   }
 
   /** Returns the loop. */
@@ -148,9 +193,9 @@ public final class Reactor implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!group.isShuttingDown()) {
+    if (!loop.isShuttingDown()) {
       channels.close().awaitUninterruptibly(1, SECONDS);
-      group.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly();
+      loop.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly();
     }
   }
 }

@@ -36,7 +36,7 @@ public final class Tunnel extends ChannelInboundHandlerAdapter implements End {
         socket,
         IDLE,
         ticks -> {
-          if (ticks > Silence.PATIENCE) {
+          if (ticks > Silence.PATIENCE && !context.isRemoved()) {
             Reactor.reset(socket);
           }
         });

@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Carries each request through a circuit to its gateway, or says what is missing. */
-public final class Dispatcher implements Service {
+final class Dispatcher implements Service {
   private static final Duration PAUSE = Duration.ofMillis(50);
 
   /** How long a shortage must last to be believed, as the lists may be out of date. */
@@ -39,7 +39,7 @@ public final class Dispatcher implements Service {
   private final Duration patience;
 
   /** Creates a dispatcher that tries for {@code patience} to get a request on its way. */
-  public Dispatcher(
+  Dispatcher(
       Reactor reactor,
       Directory directory,
       Router router,
@@ -64,7 +64,7 @@ public final class Dispatcher implements Service {
   private final class Errand extends Forwarder {
     final Deferred far;
     private final Request request;
-    private final Stopwatch waited = Stopwatch.createStarted();
+    private final Stopwatch waited = reactor.stopwatch();
     private final List<NodeId> refusers = new ArrayList<>(0);
     private @Nullable NodeId gateway;
     private int sendings;
@@ -84,7 +84,7 @@ public final class Dispatcher implements Service {
       try {
         choice = router.choose(request, refusers);
       } catch (Refusal missing) {
-        retry(missing, directory.isLoaded() ? SHORTAGE_PATIENCE : patience.dividedBy(5));
+        retry(missing, directory.isLoaded() ? SHORTAGE_PATIENCE : patience);
         return;
       }
       gateway = choice.gateway();
@@ -94,7 +94,7 @@ public final class Dispatcher implements Service {
           failure -> {
             Refusal why = Refusal.of(failure, 502);
             if (why.status() == 503) {
-              retry(why, directory.isLoaded() ? SHORTAGE_PATIENCE : patience.dividedBy(5));
+              retry(why, SHORTAGE_PATIENCE);
             } else {
               retry(
                   new Refusal(503, "no gateway can be reached through the relays: " + why.text()),
@@ -136,6 +136,9 @@ public final class Dispatcher implements Service {
         retry(Refusal.lost(), patience);
       } else if (!far.isOver()) {
         sendings++;
+        if (request.isWrite()) {
+          far.keepCopy();
+        }
         far.attach(circuit.mux().open(marked, this));
       }
     }
@@ -143,20 +146,28 @@ public final class Dispatcher implements Service {
     @Override
     public void head(Response response) {
       answered = true;
+      far.dropCopy();
       if (response.hot()) {
         router.markHot(request.target());
       }
       super.head(response);
     }
 
-    /** A write is never sent twice. Nothing of a tunnel is sent before its head has come. */
+    /**
+     * A write goes again, with a new ticket, only if the gateway says that no site has seen it.
+     * Nothing of a tunnel is sent before its head has come.
+     */
     @Override
     public void abort(Refusal why) {
-      boolean mayResend = !answered && !request.isWrite() && sendings < MAX_SENDINGS;
-      if (mayResend && (why.isLoss() || (why.status() == 403 && passOverGateway()))) {
+      boolean refused = why.status() == 403 || why.status() == 503;
+      if (!answered
+          && sendings < MAX_SENDINGS
+          && (refused ? passOverGateway() : why.isLoss() && !request.isWrite())
+          && (!request.isWrite() || far.rewind())) {
         waited.reset().start();
         attempt();
       } else {
+        far.dropCopy();
         super.abort(why);
       }
     }

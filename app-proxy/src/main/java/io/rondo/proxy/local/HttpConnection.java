@@ -18,6 +18,7 @@ import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Service;
 import io.rondo.proxy.http.Silence;
+import io.rondo.proxy.http.Target;
 import io.rondo.proxy.http.Tunnel;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -37,21 +38,24 @@ public final class HttpConnection extends ChannelInboundHandlerAdapter {
 
   private final Service service;
   private final Pages pages;
+  private final @Nullable Target site;
   private final Deque<Object> backlog = new ArrayDeque<>();
   private @Nullable Exchange exchange;
   private boolean headBegun = true;
   private boolean advancing;
   private boolean closing;
 
-  private HttpConnection(Channel socket, Service service, Pages pages) {
+  private HttpConnection(Channel socket, Service service, Pages pages, @Nullable Target site) {
+    this.site = site;
     this.socket = socket;
     this.service = service;
     this.pages = pages;
   }
 
-  /** Serves a socket that was just accepted. */
-  public static void serve(Channel socket, Service service, Pages pages, Duration patience) {
-    HttpConnection connection = new HttpConnection(socket, service, pages);
+  /** Serves a socket that was just accepted, or one that was a tunnel to {@code site}. */
+  public static void serve(
+      Channel socket, Service service, Pages pages, Duration patience, @Nullable Target site) {
+    HttpConnection connection = new HttpConnection(socket, service, pages, site);
     socket
         .pipeline()
         .addLast(new RequestDecoder(connection::onBytes), new HttpResponseEncoder(), connection);
@@ -131,7 +135,12 @@ public final class HttpConnection extends ChannelInboundHandlerAdapter {
       if (head.decoderResult().isFailure()) {
         throw RequestDecoder.refusalOf(head.decoderResult());
       }
-      if (head.uri().startsWith("/")) {
+      if (site != null && head.uri().startsWith("/")) {
+        // A client that resolved the name itself opened its tunnel to an address.
+        String named = head.headers().get("Host");
+        String host = named == null ? site.host() : Target.ofUrl("http://" + named).host();
+        head.setUri("http://" + new Target(host, site.port(), "").authority() + head.uri());
+      } else if (head.uri().startsWith("/")) {
         finishWith(
             pages.at(
                 head.uri(), head.headers().get("Host"), (InetSocketAddress) socket.localAddress()));

@@ -9,6 +9,7 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.circuit.Directory;
 import io.rondo.proxy.circuit.Offer;
 import io.rondo.proxy.circuit.Pioneer;
+import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Recent;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
@@ -21,24 +22,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a request's gateway from the whole list, without asking anyone. */
-public final class Router {
+final class Router {
   /** A hot URL's gateway and the next two share it; they also stand in when it fails. */
   private static final int NEIGHBOURHOOD = 3;
 
+  private final RandomGenerator random;
   private final Directory directory;
   private final Pioneer pioneer;
   private final List<Charter> charter;
-  private final Set<String> hot = Recent.urls(Duration.ofMinutes(1));
+  private final Set<String> hot;
 
   record Choice(NodeId gateway, boolean spread) {}
 
   /** Creates a router that uses only the gateways with this charter, or with none. */
-  public Router(Directory directory, Pioneer pioneer, List<Charter> charter) {
+  Router(Reactor reactor, Directory directory, Pioneer pioneer, List<Charter> charter) {
+    random = reactor.random();
+    hot = Recent.urls(Duration.ofMinutes(1), reactor.ticker());
     this.directory = directory;
     this.pioneer = pioneer;
     this.charter = charter;
@@ -49,7 +53,7 @@ public final class Router {
   }
 
   /** Returns the gateways whose terms are the user's. */
-  public List<NodeId> usable() {
+  List<NodeId> usable() {
     return List.copyOf(Maps.filterValues(directory.gateways(), this::agrees).keySet());
   }
 
@@ -58,7 +62,10 @@ public final class Router {
   }
 
   /** Returns why no request can be carried just now, or null if one can. */
-  public @Nullable Refusal shortage() {
+  @Nullable Refusal shortage() {
+    if (directory.relays().isEmpty()) {
+      return new Refusal(503, "too few relays: none is known; every `rondo node` is one");
+    }
     if (directory.gateways().isEmpty()) {
       return new Refusal(503, "no gateway is known; `rondo node --gateway` runs one");
     }
@@ -85,18 +92,12 @@ public final class Router {
     boolean shared = request.isAnonymous();
     String key = shared ? target.toString() : target.host();
     List<NodeId> near = near(key, target.port(), id -> isFit(id, refusers));
-    // A first relay is the last resort, and no gateway can bring that about by refusing.
+    // A former first relay is the last resort, and no gateway can bring that about by refusing.
     if (near.isEmpty() && refusers.isEmpty()) {
-      near = near(key, target.port(), id -> true);
+      near = near(key, target.port(), id -> !pioneer.seesUser(id));
     }
     if (near.isEmpty()) {
-      throw requireNonNullElse(
-          shortage(),
-          new Refusal(
-              403,
-              "no gateway allows port "
-                  + target.port()
-                  + "; an operator can, with --gateway-allow"));
+      throw requireNonNullElse(shortage(), noGatewayFor(target));
     }
     NodeId owner = near.get(0);
     near.removeIf(pioneer::suspects);
@@ -104,10 +105,21 @@ public final class Router {
       return new Choice(owner, false);
     }
     if (shared && near.get(0).equals(owner) && hot.contains(key)) {
-      NodeId any = near.get(ThreadLocalRandom.current().nextInt(near.size()));
+      NodeId any = near.get(random.nextInt(near.size()));
       return new Choice(any, !any.equals(owner));
     }
     return new Choice(near.get(0), false);
+  }
+
+  private Refusal noGatewayFor(Target target) {
+    return near(target.host(), target.port(), pioneer::seesUser).isEmpty()
+        ? new Refusal(
+            403,
+            "no gateway allows port " + target.port() + "; an operator can, with --gateway-allow")
+        : new Refusal(
+            503,
+            "the only gateway for port %d is also the first relay, and would see both ends; it takes a relay that is no gateway"
+                .formatted(target.port()));
   }
 
   boolean hasOther(Request request, List<NodeId> refusers) {

@@ -30,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A user's pass, and the tickets that it buys from the desk through a circuit. */
-public final class Wallet {
+final class Wallet {
   private static final Logger log = LoggerFactory.getLogger(Wallet.class);
   private static final Target DESK = new Target("desk", 1, "/");
   private static final Duration PATIENCE = Duration.ofSeconds(15);
@@ -43,8 +43,7 @@ public final class Wallet {
   private CompletableFuture<Pass> pass;
 
   /** Recalls the pass, or applies at once: a pass used as soon as issued would tell whose it is. */
-  public Wallet(
-      Node node, Charter charter, StateFolder folder, Reactor reactor, Circuits circuits) {
+  Wallet(Node node, Charter charter, StateFolder folder, Reactor reactor, Circuits circuits) {
     this.charter = charter;
     this.reactor = reactor;
     this.circuits = circuits;

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,6 +54,7 @@ public final class Ledger implements AutoCloseable {
 
   private final StateFolder folder;
   private final Duration retention;
+  private final InstantSource clock;
   private final ScheduledExecutorService disk =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("rondo-ledger"));
   private final Map<Long, StringBuilder> unwritten = new HashMap<>();
@@ -63,8 +65,8 @@ public final class Ledger implements AutoCloseable {
   /** All that is known of a circuit. The gateway's own stamp is the last. */
   public record Dossier(Charter charter, String seal, List<Stamp> trail) {
     /** Says whether the trustees would refuse to open it by now. */
-    public boolean hasExpired() {
-      return Instant.now().getEpochSecond() > trail.get(trail.size() - 1).expires();
+    public boolean hasExpired(Instant now) {
+      return now.getEpochSecond() > trail.get(trail.size() - 1).expires();
     }
   }
 
@@ -72,15 +74,21 @@ public final class Ledger implements AutoCloseable {
   public record Case(Dossier dossier, long millis, String request, String ticket) {}
 
   /** Opens the ledger in {@code path}. */
-  public Ledger(Path path, Duration retention) {
+  public Ledger(Path path, Duration retention, InstantSource clock) {
+    this.clock = clock;
     folder = new StateFolder(path);
     this.retention = retention;
     var unused = disk.scheduleWithFixedDelay(this::write, 0, 200, MILLISECONDS);
   }
 
+  /** Returns the clock by which its records are dated. */
+  public InstantSource clock() {
+    return clock;
+  }
+
   /** Notes a request, and says whether it could. It reaches the file within a moment. */
   public synchronized boolean note(String nonce, Dossier dossier, String request, String ticket) {
-    Instant now = Instant.now();
+    Instant now = clock.instant();
     if (now.getEpochSecond() / HOUR_SECONDS != hour) {
       hour = now.getEpochSecond() / HOUR_SECONDS;
       circuitsOfTheHour.clear();
@@ -108,7 +116,7 @@ public final class Ledger implements AutoCloseable {
 
   private void write() {
     try {
-      sweep(folder.path());
+      sweep(folder.path(), clock.instant());
       for (Map.Entry<Long, StringBuilder> lines : take().entrySet()) {
         Path file = folder.prepare("until-" + lines.getKey() + ".tsv");
         if (Files.exists(file) && Files.size(file) > MAX_FILE_BYTES) {
@@ -131,13 +139,13 @@ public final class Ledger implements AutoCloseable {
 
   /** Deletes the files whose time is up, and returns the others, oldest first. */
   @CanIgnoreReturnValue
-  public static List<Path> sweep(Path folder) throws IOException {
+  private static List<Path> sweep(Path folder, Instant now) throws IOException {
     List<Path> kept = new ArrayList<>();
     if (Files.isDirectory(folder)) {
       try (Stream<Path> files = Files.list(folder)) {
         for (Path file : files.sorted().toList()) {
           Matcher name = FILE.matcher(file.getFileName().toString());
-          if (name.matches() && Long.parseLong(name.group(1)) < Instant.now().getEpochSecond()) {
+          if (name.matches() && Long.parseLong(name.group(1)) < now.getEpochSecond()) {
             Files.deleteIfExists(file);
           } else if (name.matches()) {
             kept.add(file);
@@ -149,10 +157,11 @@ public final class Ledger implements AutoCloseable {
   }
 
   /** Returns the first requests in a span of time that contain {@code text}. */
-  public static List<Case> search(Path folder, String text, Instant from, Instant to, int limit)
+  public static List<Case> search(
+      Path folder, String text, Instant from, Instant to, int limit, Instant now)
       throws IOException {
     List<Case> found = new ArrayList<>();
-    for (Path file : sweep(folder)) {
+    for (Path file : sweep(folder, now)) {
       Map<String, String> dossiers = new HashMap<>();
       try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
         for (Iterator<String> each = lines.iterator(); each.hasNext() && found.size() < limit; ) {
@@ -160,7 +169,9 @@ public final class Ledger implements AutoCloseable {
           if (cells.size() == 3 && cells.get(0).equals("C")) {
             dossiers.put(cells.get(1), cells.get(2));
           } else if (cells.size() == 5 && cells.get(3).contains(text)) {
-            read(cells, dossiers.getOrDefault(cells.get(1), ""), from, to).ifPresent(found::add);
+            read(cells, dossiers.getOrDefault(cells.get(1), ""), from, to)
+                .filter(it -> !it.dossier().hasExpired(now))
+                .ifPresent(found::add);
           }
         }
       }
@@ -174,7 +185,6 @@ public final class Ledger implements AutoCloseable {
       return time.isBefore(from) || time.isAfter(to)
           ? Optional.empty()
           : Optional.of(Wire.read(spelled, Dossier.class))
-              .filter(it -> !it.hasExpired())
               .map(it -> new Case(it, time.toEpochMilli(), cells.get(3), cells.get(4)));
     } catch (IllegalArgumentException e) {
       return Optional.empty(); // A crash cut the line short.

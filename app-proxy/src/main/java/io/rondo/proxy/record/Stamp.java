@@ -32,10 +32,10 @@ public record Stamp(String charter, String seal, long expires, List<byte[]> shar
 
   /** Records that {@code from} brought a circuit to {@code witness}. */
   public static Stamp of(
-      Node witness, NodeId from, List<Claim> claim, Charter charter, String seal) {
+      Node witness, NodeId from, List<Claim> claim, Charter charter, String seal, Instant now) {
     String name = witness.admissions().credentialOf(from).map(Credential::name).orElse("");
     byte[] sworn = new Statement(witness.id(), from, name, claim).swornBy(witness.identity());
-    long expires = Instant.now().plus(charter.retention()).getEpochSecond();
+    long expires = now.plus(charter.retention()).getEpochSecond();
     String fingerprint = charter.fingerprint();
     List<Share> shares = Share.split(sworn, charter.needed(), charter.trustees().size());
     return new Stamp(

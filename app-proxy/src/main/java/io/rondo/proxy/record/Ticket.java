@@ -29,11 +29,11 @@ public record Ticket(String sealed, long expires, String signature) {
   public record Order(Pass pass, boolean forTunnels, String nonce) {}
 
   /** Makes out a ticket. */
-  public static Ticket issue(Identity desk, Charter charter, Order order) {
+  public static Ticket issue(Identity desk, Charter charter, Order order, Instant now) {
     String sealed =
         TEXT.encode(
             charter.desk().seal(PURPOSE.getBytes(UTF_8), order.pass().pseudonym().getBytes(UTF_8)));
-    long expires = Instant.now().plus(LIFETIME).getEpochSecond();
+    long expires = now.plus(LIFETIME).getEpochSecond();
     byte[] terms = terms(sealed, expires, order.forTunnels(), order.nonce());
     return new Ticket(sealed, expires, TEXT.encode(desk.sign(PURPOSE, terms)));
   }
@@ -48,8 +48,8 @@ public record Ticket(String sealed, long expires, String signature) {
   }
 
   /** Says whether the charter's desk made it out for this use on the circuit with this nonce. */
-  public boolean isFor(Charter charter, boolean forTunnels, String nonce) {
-    return Instant.now().getEpochSecond() <= expires
+  public boolean isFor(Charter charter, boolean forTunnels, String nonce, Instant now) {
+    return now.getEpochSecond() <= expires
         && charter
             .desk()
             .signingKey()

@@ -11,6 +11,7 @@ import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.PublicIdentity;
 import io.rondo.core.identity.Secret;
+import io.rondo.proxy.circuit.Budget;
 import io.rondo.proxy.circuit.Role;
 import io.rondo.proxy.circuit.Terminus;
 import io.rondo.proxy.http.Allowance;
@@ -144,7 +145,8 @@ public final class Desk implements AutoCloseable {
     desk.registrations.add(
         node.accept(
             Role.DESK.protocol(),
-            new Terminus(desk.reactor, node.identity()).handler(arrival -> desk::answer)));
+            new Terminus(desk.reactor, node.identity(), Budget.defaultBytes())
+                .handler(arrival -> desk::answer)));
     return desk;
   }
 
@@ -210,11 +212,12 @@ public final class Desk implements AutoCloseable {
     if (!allowances
         .computeIfAbsent(
             pseudonym + order.forTunnels(),
-            unused -> new Allowance(anHour / HOUR_SECONDS, Math.max(1, anHour / 6)))
+            unused ->
+                new Allowance(anHour / HOUR_SECONDS, Math.max(1, anHour / 6), reactor.ticker()))
         .take()) {
       throw new Refusal(429, "no ticket just now: this network allows " + anHour + " an hour");
     }
-    return Ticket.issue(node.identity(), charter, order);
+    return Ticket.issue(node.identity(), charter, order, reactor.clock().instant());
   }
 
   /** Stops serving. The node goes on. */

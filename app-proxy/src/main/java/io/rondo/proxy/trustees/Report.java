@@ -51,7 +51,9 @@ public final class Report {
   /** Returns the unexpired requests in a gateway's ledger whose URL contains {@code text}. */
   public static List<Report> search(Path ledger, String text, Instant from, Instant to, int limit)
       throws IOException {
-    return Ledger.search(ledger, text, from, to, limit).stream().map(Report::new).toList();
+    return Ledger.search(ledger, text, from, to, limit, Instant.now()).stream()
+        .map(Report::new)
+        .toList();
   }
 
   /**

@@ -12,10 +12,13 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.ssl.SslHandler;
 import io.rondo.core.identity.Identity;
+import io.rondo.proxy.http.Caller;
 import io.rondo.proxy.http.End;
 import io.rondo.proxy.http.Fields;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
+import io.rondo.proxy.http.Response;
+import io.rondo.proxy.http.Service;
 import io.rondo.proxy.http.Target;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +35,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CircuitTest {
   private final EmbeddedChannel near = new EmbeddedChannel();
   private final EmbeddedChannel far = new EmbeddedChannel();
+
+  private void serve(Service service) {
+    Mux.serve(far, service, Budget.unlimited());
+  }
 
   private void exchange() {
     for (int turn = 0; turn < 6; turn++) {
@@ -63,8 +71,7 @@ class CircuitTest {
   void aBodyOfAnotherLengthThanAnnouncedNeverEndsAndClosesTheCircuit(int length, boolean sound) {
     AtomicInteger passed = new AtomicInteger();
     AtomicBoolean ended = new AtomicBoolean();
-    Mux.serve(
-        far,
+    serve(
         (request, caller) ->
             new End() {
               @Override
@@ -106,7 +113,7 @@ class CircuitTest {
                 reads.incrementAndGet();
               }
             });
-    Mux.serve(far, (request, caller) -> End.NONE);
+    serve((request, caller) -> End.NONE);
     far.unsafe().outboundBuffer().setUserDefinedWritability(1, false);
     far.runPendingTasks();
     Mux.ask(near).open(read(Fields.empty()), response -> {});
@@ -120,8 +127,7 @@ class CircuitTest {
   @Test
   void anAnswerThatGetsNoCreditIsGivenUp() {
     AtomicBoolean freed = new AtomicBoolean();
-    Mux.serve(
-        far,
+    serve(
         (request, caller) -> {
           caller.data(Unpooled.wrappedBuffer(new byte[100_000]));
           return new End() {
@@ -142,8 +148,37 @@ class CircuitTest {
   }
 
   @Test
+  void headsPastTheBudgetAreRefusedAndTheirRoomComesBack() {
+    Budget budget = new Budget(8 << 20);
+    Mux.serve(far, (request, caller) -> End.NONE, budget.admit(Identity.generate().id()));
+    long idle = budget.used();
+    List<Refusal> refusals = new ArrayList<>();
+    Caller caller =
+        new Caller() {
+          @Override
+          public void head(Response response) {}
+
+          @Override
+          public void abort(Refusal why) {
+            refusals.add(why);
+          }
+        };
+    Mux mux = Mux.ask(near);
+    Request large = read(Fields.empty().set("A", "a".repeat(60_000)));
+    List<End> lanes = Stream.generate(() -> mux.open(large, caller)).limit(100).toList();
+    exchange();
+
+    assertThat(refusals)
+        .hasSizeBetween(80, 95)
+        .allMatch(why -> why.status() == 503 && why.text().contains("short of memory"));
+    lanes.forEach(lane -> lane.abort(Refusal.abandoned()));
+    exchange();
+    assertThat(budget.used()).isEqualTo(idle);
+  }
+
+  @Test
   void aHeadOfTooManyFieldsClosesTheCircuit() {
-    Mux.serve(far, (request, caller) -> End.NONE);
+    serve((request, caller) -> End.NONE);
     Mux.ask(near)
         .open(read(Fields.empty().add("A", Collections.nCopies(300, "b"))), response -> {});
     exchange();
@@ -153,8 +188,7 @@ class CircuitTest {
   @Test
   void aHeaderWithALineBreakIsNotPassedOn() {
     List<Request> served = new ArrayList<>();
-    Mux.serve(
-        far,
+    serve(
         (request, caller) -> {
           served.add(request);
           return End.NONE;

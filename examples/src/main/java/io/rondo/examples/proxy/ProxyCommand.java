@@ -65,6 +65,10 @@ public final class ProxyCommand extends ClientCommand {
 
   @Override
   protected Exit run(Terminal terminal) throws IOException {
+    if (relays < 2 || relays > 6) {
+      throw Failure.badInput("--relays must be from 2 to 6, got %d", relays);
+    }
+    ProxyRoles.checkAtLeast(0, "--cache", cacheMebibytes);
     return Service.untilStopped(stop -> serve(terminal, stop));
   }
 

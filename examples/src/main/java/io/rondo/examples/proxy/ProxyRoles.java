@@ -66,8 +66,41 @@ public final class ProxyRoles {
       description = "The cache's memory (default: an eighth of the heap, up to 256).")
   private @Nullable Integer cacheMebibytes;
 
+  @Option(
+      names = "--gateway-memory",
+      paramLabel = "MIB",
+      description = "The memory of all circuits together (default: a third of the heap).")
+  private @Nullable Integer memoryMebibytes;
+
   /** Creates the defaults. */
   public ProxyRoles() {}
+
+  /** Throws if the options are bad, before anything is started. */
+  public void check() {
+    if (!gateway
+        && (onlyAllowed
+            || allowed.size() + denied.size() > 0
+            || Stream.of(requests, connections, kibibytes, cacheMebibytes, memoryMebibytes)
+                .anyMatch(Objects::nonNull))) {
+      throw Failure.badInput("the --gateway-... options need --gateway");
+    }
+    if (onlyAllowed && allowed.isEmpty()) {
+      throw Failure.badInput("--gateway-only needs --gateway-allow");
+    }
+    allowed.forEach(Gateway::checkRule);
+    denied.forEach(Gateway::checkRule);
+    checkAtLeast(1, "--gateway-requests", requests);
+    checkAtLeast(1, "--gateway-connections", connections);
+    checkAtLeast(1, "--gateway-bandwidth", kibibytes);
+    checkAtLeast(0, "--gateway-cache", cacheMebibytes);
+    checkAtLeast(4, "--gateway-memory", memoryMebibytes);
+  }
+
+  static void checkAtLeast(int least, String option, @Nullable Integer value) {
+    if (value != null && value < least) {
+      throw Failure.badInput("%s must be at least %d, got %d", option, least, value);
+    }
+  }
 
   /** Starts the roles on a node that is ready, and returns what ends them. */
   public Registration start(Node node, Home home, Folder folder, Terminal terminal)
@@ -83,16 +116,7 @@ public final class ProxyRoles {
   private Optional<Gateway> startGateway(Node node, Home home, Folder folder, Terminal terminal)
       throws IOException {
     if (!gateway) {
-      if (onlyAllowed
-          || allowed.size() + denied.size() > 0
-          || Stream.of(requests, connections, kibibytes, cacheMebibytes)
-              .anyMatch(Objects::nonNull)) {
-        throw Failure.badInput("the --gateway-... options need --gateway");
-      }
       return Optional.empty();
-    }
-    if (onlyAllowed && allowed.isEmpty()) {
-      throw Failure.badInput("--gateway-only needs --gateway-allow");
     }
     Gateway.Builder builder = Gateway.builder(node);
     allowed.forEach(builder::allow);
@@ -104,6 +128,7 @@ public final class ProxyRoles {
     Optional.ofNullable(connections).ifPresent(builder::connectionsASecond);
     Optional.ofNullable(kibibytes).ifPresent(rate -> builder.bytesASecond((long) rate << 10));
     Optional.ofNullable(cacheMebibytes).ifPresent(size -> builder.cacheBytes((long) size << 20));
+    Optional.ofNullable(memoryMebibytes).ifPresent(size -> builder.memoryBytes((long) size << 20));
     Optional<Charter> charter = TrusteeFiles.accepted(home);
     charter.ifPresent(terms -> builder.trustees(terms, folder.path().resolve(TrusteeFiles.LEDGER)));
     Gateway started = builder.start();

@@ -1,0 +1,209 @@
+package io.rondo.proxy;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.net.InetAddresses;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.channel.local.LocalIoHandler;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.util.concurrent.MockTicker;
+import io.netty.util.concurrent.Ticker;
+import io.rondo.core.Node;
+import io.rondo.core.identity.NodeId;
+import io.rondo.core.sim.Simulation;
+import io.rondo.proxy.gateway.Outside;
+import io.rondo.proxy.http.Caller;
+import io.rondo.proxy.http.Fields;
+import io.rondo.proxy.http.Reactor;
+import io.rondo.proxy.http.Refusal;
+import io.rondo.proxy.http.Request;
+import io.rondo.proxy.http.Response;
+import io.rondo.proxy.http.Target;
+import io.rondo.proxy.local.Requester;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Relays, gateways and requesters in the simulator's time, before a site that echoes each path. */
+final class SimTown {
+  private static final Duration STEP = Duration.ofMillis(2);
+
+  final Simulation sim;
+  final List<NodeId> gateways = new ArrayList<>();
+
+  /** The nodes that requesters have opened a stream to. */
+  final Set<NodeId> approached = new LinkedHashSet<>();
+
+  private final MockTicker ticker = Ticker.newMockTicker();
+  private final ManualIoEventLoop loop =
+      new ManualIoEventLoop(null, Thread.currentThread(), LocalIoHandler.newFactory(), ticker);
+
+  private final Outside site =
+      new Outside() {
+        @Override
+        public Executor resolvingOn(Executor threads) {
+          return loop;
+        }
+
+        @Override
+        public List<InetAddress> resolve(String host) {
+          return List.of(InetAddresses.forString(host));
+        }
+
+        @Override
+        public List<InetAddress> ownAddresses() {
+          return List.of();
+        }
+
+        @Override
+        public ChannelFuture dial(Reactor reactor, InetSocketAddress address, Duration timeout) {
+          return new EmbeddedChannel(new Echo()).newSucceededFuture();
+        }
+      };
+
+  private final class Echo extends ChannelOutboundHandlerAdapter {
+    @Override
+    public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+      String head = ((ByteBuf) message).toString(ISO_8859_1);
+      ((ByteBuf) message).release();
+      if (head.startsWith("GET ")) {
+        String answer = Site.ok("", head.substring(4, head.indexOf(' ', 4)));
+        loop.execute(() -> context.fireChannelRead(Unpooled.copiedBuffer(answer, ISO_8859_1)));
+      }
+    }
+  }
+
+  SimTown(Simulation sim) {
+    this.sim = sim;
+  }
+
+  private Reactor reactor() {
+    return new Reactor(
+        loop,
+        () -> Instant.EPOCH.plus(sim.elapsed()),
+        new SplittableRandom(sim.random().nextLong()));
+  }
+
+  void relay(Node member) {
+    Reactor reactor = reactor();
+    until(new Relay(member, () -> reactor).ready()::isDone);
+  }
+
+  void gateway(Node member) {
+    gateway(member, "*:80");
+  }
+
+  void gateway(Node member, String rule) {
+    until(
+        Gateway.builder(member).allow(rule).reactor(reactor()).outside(site).start().ready()
+            ::isDone);
+    gateways.add(member.id());
+  }
+
+  /** Starts a requester whose node can do nothing but find members and open streams to them. */
+  Requester requester(Node seed, int relays) {
+    Node client = sim.builder().client().join(seed.address()).start();
+    Set<String> allowed =
+        Set.of("id", "admissions", "members", "connectedMembers", "lookup", "open");
+    Node watched =
+        (Node)
+            Proxy.newProxyInstance(
+                Node.class.getClassLoader(),
+                new Class<?>[] {Node.class},
+                (self, method, arguments) -> {
+                  assertThat(allowed).contains(method.getName());
+                  if (method.getName().equals("open")) {
+                    approached.add((NodeId) arguments[0]);
+                  }
+                  return method.invoke(client, arguments);
+                });
+    Requester requester =
+        new Requester(
+            watched,
+            reactor(),
+            new Requester.Terms(
+                relays,
+                List.of(),
+                Duration.ofSeconds(20),
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(15)),
+            null);
+    advance(STEP);
+    requester.start();
+    until(requester.ready()::isDone);
+    return requester;
+  }
+
+  /** Returns the site's answer, or the words of a refusal. */
+  String get(Requester requester, int port, String path) {
+    StringBuilder body = new StringBuilder();
+    CompletableFuture<String> answer = new CompletableFuture<>();
+    requester.open(
+        new Request(
+            HttpMethod.GET, new Target("11.1.1.1", port, path), Fields.empty(), Request.Kind.BARE),
+        new Caller() {
+          @Override
+          public void head(Response response) {}
+
+          @Override
+          public void data(ByteBuf bytes) {
+            body.append(bytes.toString(ISO_8859_1));
+            bytes.release();
+          }
+
+          @Override
+          public void end() {
+            answer.complete(body.toString());
+          }
+
+          @Override
+          public void abort(Refusal why) {
+            answer.complete(why.status() + " " + why.text());
+          }
+        });
+    until(answer::isDone);
+    return answer.join();
+  }
+
+  void crash(NodeId id) {
+    sim.crash(nodeOf(id));
+  }
+
+  Node nodeOf(NodeId id) {
+    return sim.nodes().stream().filter(node -> node.id().equals(id)).findFirst().orElseThrow();
+  }
+
+  void advance(Duration time) {
+    Duration end = sim.elapsed().plus(time);
+    until(() -> sim.elapsed().compareTo(end) >= 0);
+  }
+
+  void until(BooleanSupplier condition) {
+    Duration limit = sim.elapsed().plusMinutes(2);
+    while (!condition.getAsBoolean()) {
+      assertThat(sim.elapsed()).as("the wait").isLessThan(limit);
+      sim.advance(STEP);
+      ticker.advance(sim.elapsed().toNanos() - ticker.nanoTime(), TimeUnit.NANOSECONDS);
+      while (loop.runNow() > 0) {}
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.rondo.proxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rondo.chord.Chord;
+import io.rondo.core.Node;
+import io.rondo.core.identity.NodeId;
+import io.rondo.core.sim.Simulation;
+import io.rondo.proxy.local.Requester;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The whole protocol of circuits, TLS included, in virtual time. */
+class SimulatedCircuitsTest {
+  static LongStream seeds() {
+    return LongStream.range(0, Math.max(1, Long.getLong("rondo.seeds", 24) / 12));
+  }
+
+  /** The first {@code plain} members relay; the others are gateways, and relay too. */
+  private static void play(long seed, int plain, int gateways, Consumer<SimTown> story) {
+    Simulation.run(
+        seed,
+        Chord.routing(),
+        plain + gateways,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          sim.nodes().stream().skip(plain).forEach(town::gateway);
+          sim.nodes().forEach(town::relay);
+          story.accept(town);
+        });
+  }
+
+  private static void browse(SimTown town, Requester user, int pages) {
+    for (int i = 0; i < pages; i++) {
+      assertThat(town.get(user, 80, "/" + i)).isEqualTo("/" + i);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void requestsOutliveTheCrashOfEachHopAndNoGatewayIsApproached(long seed) {
+    play(
+        seed,
+        5,
+        3,
+        town -> {
+          Requester user = town.requester(town.sim.node(0), 2);
+          for (int hop = 0; hop < 3; hop++) {
+            browse(town, user, 8);
+            NodeId victim = user.paths().get(0).get(hop);
+            town.crash(victim);
+            Duration crashed = town.sim.elapsed();
+            browse(town, user, 8);
+            assertThat(town.sim.elapsed().minus(crashed)).isLessThan(Duration.ofSeconds(2));
+            assertThat(user.paths()).noneMatch(path -> path.contains(victim));
+          }
+          assertThat(town.approached).isNotEmpty().doesNotContainAnyElementsOf(town.gateways);
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aGatewayThatHasToBeTheFirstRelayIsNoLongerAGateway(long seed) {
+    play(
+        seed,
+        1,
+        3,
+        town -> {
+          Node plain = town.sim.node(0);
+          Requester user = town.requester(town.sim.node(1), 2);
+          town.until(() -> user.paths().size() == 3);
+          assertThat(user.paths()).allMatch(path -> path.get(0).equals(plain.id()));
+
+          town.sim.crash(plain);
+          browse(town, user, 16);
+          NodeId entry = user.paths().get(0).get(0);
+          assertThat(user.paths()).allMatch(path -> path.lastIndexOf(entry) == 0);
+
+          Node newcomer = town.sim.add();
+          town.relay(newcomer);
+          town.until(
+              () ->
+                  user.paths().size() == 2
+                      && user.paths().stream().allMatch(path -> path.get(0).equals(newcomer.id())));
+        });
+  }
+
+  @Test
+  void theOnlyGatewayForAPortIsRefusedWhileItIsTheFirstRelay() {
+    Simulation.run(
+        1,
+        Chord.routing(),
+        3,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          for (int i = 0; i < 3; i++) {
+            town.gateway(sim.node(i), "*:" + (8000 + i));
+            town.relay(sim.node(i));
+          }
+          Requester user = town.requester(sim.node(0), 2);
+          assertThat(IntStream.range(0, 3).mapToObj(i -> town.get(user, 8000 + i, "/")))
+              .filteredOn(answer -> !answer.equals("/"))
+              .singleElement()
+              .asString()
+              .startsWith("503")
+              .contains("would see both ends");
+        });
+  }
+
+  @Test
+  void longCircuitsReachManyGatewaysAndAreReplaced() {
+    play(
+        1,
+        2,
+        17,
+        town -> {
+          Requester user = town.requester(town.sim.node(0), 4);
+          town.advance(Duration.ofSeconds(1));
+          assertThat(user.gateways()).isEqualTo(17);
+          assertThat(user.paths()).isEmpty();
+          browse(town, user, 6);
+          assertThat(user.paths())
+              .hasSizeGreaterThan(1)
+              .allSatisfy(path -> assertThat(path).hasSize(5).doesNotHaveDuplicates());
+          town.advance(Duration.ofSeconds(21));
+          assertThat(user.paths()).isEmpty();
+          browse(town, user, 1);
+        });
+  }
+
+  @Test
+  void aSeedReplaysItsCircuits() {
+    List<Object> runs = new ArrayList<>();
+    for (int run = 0; run < 2; run++) {
+      play(
+          7,
+          4,
+          2,
+          town -> {
+            Requester user = town.requester(town.sim.node(0), 3);
+            browse(town, user, 4);
+            runs.add(List.of(user.paths(), town.sim.elapsed()));
+          });
+    }
+    assertThat(runs.get(0)).isEqualTo(runs.get(1));
+  }
+}
