@@ -29,6 +29,7 @@ import io.rondo.core.transport.internal.Transport;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -207,6 +208,11 @@ public final class RunningNode extends Participant implements Node {
   @Override
   public CompletableFuture<Overlay> useOverlay(OverlaySpec spec) {
     return overlays.open(spec, false);
+  }
+
+  @Override
+  public CompletableFuture<List<Peer>> membersOf(OverlaySpec spec) {
+    return overlays.membersOf(spec);
   }
 
   @Override

@@ -99,6 +99,7 @@ public class NodeCommand extends Service {
   @SuppressWarnings("try") // The backup socket works on a thread of its own.
   protected final void serve(Terminal terminal, Stop stop) throws IOException {
     checkOptions();
+    proxyRoles.check();
     Home home = network.home(terminal);
     List<Address> named = network.namedSeeds(terminal);
     Endpoint endpoint = Endpoint.of(listen, advertise);
