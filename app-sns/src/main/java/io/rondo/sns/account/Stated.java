@@ -1,0 +1,51 @@
+package io.rondo.sns.account;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableSet;
+import io.rondo.sns.AccountId;
+import io.rondo.sns.Profile;
+import io.rondo.sns.foaf.FoafPerson;
+import io.rondo.sns.foaf.FoafProfile;
+import io.rondo.sns.record.Cbor;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A card with its FOAF document read. */
+public record Stated(Card card, Profile profile, Set<AccountId> knows) {
+  /** Reads a card. One whose FOAF is malformed, or is about someone else, says nothing. */
+  static Optional<Stated> parse(AccountId account, byte[] bytes) {
+    try {
+      return Cbor.decode(bytes, Card.class).map(card -> of(account, card));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Stated of(AccountId account, Card card) {
+    FoafProfile foaf = FoafProfile.parse(card.statement().foaf().getBytes(UTF_8));
+    FoafPerson person = foaf.person();
+    checkArgument(person.uri().equals(account.uri()));
+    return new Stated(
+        card,
+        new Profile(person.name(), person.nick(), card.statement().about(), person.homepage()),
+        foaf.knows().stream()
+            .flatMap(known -> AccountId.ofUri(known.uri()).stream())
+            .filter(known -> !known.equals(account))
+            .collect(ImmutableSet.toImmutableSet()));
+  }
+
+  /** Returns a profile in FOAF's terms. */
+  public static FoafPerson describe(AccountId id, Profile profile) {
+    return new FoafPerson(
+        id.uri(),
+        profile.name(),
+        profile.nick(),
+        profile.about(),
+        profile.homepage(),
+        List.of(),
+        List.of());
+  }
+}
