@@ -31,8 +31,22 @@ module io.rondo.sns {
   requires rdf4j.rio.rdfxml;
   requires rdf4j.rio.turtle;
 
+  exports io.rondo.sns;
   exports io.rondo.sns.foaf;
   exports io.rondo.sns.web;
   exports io.rondo.sns.web.view to
       gg.jte.runtime;
+
+  opens io.rondo.sns to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.account to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.audience to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.member to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.post to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.record to
+      com.fasterxml.jackson.databind;
 }
