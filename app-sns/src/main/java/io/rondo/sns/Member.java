@@ -23,6 +23,15 @@ public interface Member extends AutoCloseable {
   /** Returns posts, comments and the timeline. */
   Posts posts();
 
+  /** Returns communities, with their boards, wikis and shared secrets. */
+  Communities communities();
+
+  /** Returns private messages. */
+  Messages messages();
+
+  /** Returns the search of people and public posts. */
+  Search search();
+
   /** Tells {@code listener} of changes from now on, on any thread. */
   Registration watch(Consumer<Event> listener);
 

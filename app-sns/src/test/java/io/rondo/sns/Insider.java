@@ -44,6 +44,10 @@ public final class Insider {
     documents = new Documents(pen, accounts, new Catalog(pen));
   }
 
+  Pen pen() {
+    return pen;
+  }
+
   /** Returns the device's key. */
   public Identity device() {
     return pen.device();

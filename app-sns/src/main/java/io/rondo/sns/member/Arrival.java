@@ -210,10 +210,11 @@ public final class Arrival {
     if (first) {
       folder.bind(parts.me());
     }
-    Member member = new RunningMember(parts, this::release);
+    RunningMember member = new RunningMember(parts, this::release);
     return parts
         .upkeep()
         .start()
+        .thenCompose(kept -> member.start())
         .exceptionallyCompose(failure -> first ? Futures.done() : failedFuture(failure))
         .thenApply(started -> member);
   }

@@ -4,12 +4,19 @@ import io.rondo.core.Registration;
 import io.rondo.sns.Account;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Club;
+import io.rondo.sns.Communities;
 import io.rondo.sns.Event;
 import io.rondo.sns.Member;
+import io.rondo.sns.Messages;
 import io.rondo.sns.People;
 import io.rondo.sns.Posts;
+import io.rondo.sns.Search;
+import io.rondo.sns.community.RingCommunities;
+import io.rondo.sns.message.RingMessages;
 import io.rondo.sns.people.Friendships;
 import io.rondo.sns.record.Listeners;
+import io.rondo.sns.search.RingSearch;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** {@link Member}: the features, each over the same parts. */
@@ -19,6 +26,9 @@ final class RunningMember implements Member {
   private final Club club;
   private final People people;
   private final Account account;
+  private final RingCommunities communities;
+  private final Messages messages;
+  private final RingSearch search;
 
   RunningMember(Foundation parts, Registration resources) {
     this.parts = parts;
@@ -35,6 +45,14 @@ final class RunningMember implements Member {
     Links links = new Links(parts);
     parts.onClose(links);
     account = new RunningAccount(parts, people, club, links);
+    communities = new RingCommunities(parts);
+    messages = new RingMessages(parts);
+    search = new RingSearch(parts);
+  }
+
+  /** Starts what the features do unasked, once the account's keys are known. */
+  CompletableFuture<Void> start() {
+    return CompletableFuture.allOf(communities.start(), search.start());
   }
 
   @Override
@@ -60,6 +78,21 @@ final class RunningMember implements Member {
   @Override
   public Posts posts() {
     return parts.blog();
+  }
+
+  @Override
+  public Communities communities() {
+    return communities;
+  }
+
+  @Override
+  public Messages messages() {
+    return messages;
+  }
+
+  @Override
+  public Search search() {
+    return search;
   }
 
   @Override

@@ -1,0 +1,2 @@
+/** Private messages. */
+package io.rondo.sns.message;

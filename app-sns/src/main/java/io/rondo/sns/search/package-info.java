@@ -1,0 +1,2 @@
+/** Search of people and public posts. */
+package io.rondo.sns.search;
