@@ -43,7 +43,11 @@ module io.rondo.sns {
       com.fasterxml.jackson.databind;
   opens io.rondo.sns.audience to
       com.fasterxml.jackson.databind;
+  opens io.rondo.sns.community to
+      com.fasterxml.jackson.databind;
   opens io.rondo.sns.member to
+      com.fasterxml.jackson.databind;
+  opens io.rondo.sns.message to
       com.fasterxml.jackson.databind;
   opens io.rondo.sns.post to
       com.fasterxml.jackson.databind;
