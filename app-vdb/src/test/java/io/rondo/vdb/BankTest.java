@@ -100,7 +100,7 @@ class BankTest {
     }
 
     void interfere() {
-      switch (random.nextInt(11)) {
+      switch (random.nextInt(12)) {
         case 0 -> crash(members.get(random.nextInt(members.size())));
         case 1 -> {
           members.forEach(this::crash);
@@ -115,6 +115,7 @@ class BankTest {
         case 6 -> split(other);
         case 7 -> move();
         case 8 -> bank.audit(other.db);
+        case 9 -> balance();
         default -> bank.transfer(other.db, random);
       }
     }
@@ -138,6 +139,16 @@ class BankTest {
     void split(Teller by) {
       try {
         by.db.split(random.nextBoolean() ? "accounts" : "ledger", random.nextInt(1, 5));
+      } catch (SqlException e) {
+        Bank.expect(e);
+      }
+    }
+
+    /** The second round forgets the decisions that the first has found. */
+    void balance() {
+      try {
+        other.db.balance();
+        other.db.balance();
       } catch (SqlException e) {
         Bank.expect(e);
       }

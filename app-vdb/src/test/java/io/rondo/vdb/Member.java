@@ -9,6 +9,7 @@ import io.rondo.core.Node;
 import io.rondo.core.identity.Secret;
 import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ final class Member {
             folder.toString(),
             String.join(",", addresses),
             "" + index)
-        .redirectErrorStream(true)
+        .redirectError(Redirect.INHERIT)
         .start();
   }
 

@@ -36,6 +36,11 @@ final class Council implements AutoCloseable {
     return seat().leadership().isLeader();
   }
 
+  /** Says whether this member is in a view, which after a restart can take some seconds. */
+  boolean isSitting() {
+    return seat().leadership().term().isPresent();
+  }
+
   LockManager locks() {
     return seat().group().coordination().locks(DeadlockPolicy.ABORT_YOUNGEST);
   }

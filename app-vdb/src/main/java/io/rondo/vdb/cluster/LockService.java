@@ -52,6 +52,9 @@ final class LockService implements AutoCloseable {
       holders.invalidate(id);
       return true;
     }
+    if (!council.isSitting()) {
+      return true; // A conflict now and then costs less than waiting for a view.
+    }
     Holder holder =
         holders
             .asMap()

@@ -2,13 +2,13 @@ package io.rondo.vdb.cluster;
 
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
+import io.rondo.core.agreement.GroupStatus;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Peer;
 import io.rondo.vdb.range.Packer;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -32,8 +32,10 @@ final class Locks {
   Holder newHolder() {
     NodeId known = manager;
     if (known == null) {
-      List<Peer> voters = cluster.await(cluster.home.group.status()).voters();
-      known = (voters.contains(cluster.node.self()) ? cluster.node.self() : voters.get(0)).id();
+      // The leader is the one voter that is known to live.
+      GroupStatus status = cluster.await(cluster.home.group.status());
+      Peer self = cluster.node.self();
+      known = (status.voters().contains(self) ? self : status.leader()).id();
       manager = known;
     }
     return new Holder(known, cluster.counters().newId());
