@@ -14,8 +14,12 @@ import io.rondo.vdb.cluster.Recut;
 import io.rondo.vdb.cluster.Rescue;
 import io.rondo.vdb.h2.SqlDatabase;
 import io.rondo.vdb.h2.SqlLogic;
+import io.rondo.vdb.node.Enquiry;
+import io.rondo.vdb.node.OwnResult;
+import io.rondo.vdb.node.VdbNode;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQL databases on a ring. Calls block, and fail with {@link SqlException}.
@@ -43,7 +47,23 @@ public final class Databases {
   @CanIgnoreReturnValue
   public static Registration host(Node node, Hosting hosting) {
     checkArgument(node.self().isMember(), "a client cannot host databases");
-    return new Host(node, hosting, () -> SqlLogic.create());
+    Registration ranges = new Host(node, hosting, () -> SqlLogic.create());
+    Registration queries = VdbNode.on(node);
+    return () -> {
+      queries.close();
+      ranges.close();
+    };
+  }
+
+  /**
+   * Runs one statement, for a caller that will not run many. A small query is answered by a VDB
+   * node of its table, so this node needs neither the catalog nor a SQL engine. For anything else
+   * it opens the database, until the result is closed or read to its end.
+   */
+  public static Result execute(Node node, String name, String sql, @Nullable Object... parameters) {
+    return Enquiry.of(checked(name), sql, parameters)
+        .putTo(node)
+        .orElseGet(() -> OwnResult.of(open(node, name), sql, parameters));
   }
 
   /**

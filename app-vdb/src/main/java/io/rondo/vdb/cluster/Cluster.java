@@ -56,7 +56,8 @@ public final class Cluster {
   private final AtomicReference<Catalog> catalog =
       new AtomicReference<>(new Catalog(0, 1, List.of(), List.of()));
 
-  private volatile boolean readOnly;
+  @SuppressWarnings("ThreadLocalUsage") // Other handles' commits must not be noted.
+  final ThreadLocal<@Nullable Evidence> witness = new ThreadLocal<>();
 
   private Cluster(Node node, AgreementGroup group) {
     this.node = node;
@@ -76,13 +77,6 @@ public final class Cluster {
     return of(node, catalogOf(node, name));
   }
 
-  /** Opens a database for transactions that change nothing. */
-  public static Cluster openToRead(Node node, String name) {
-    Cluster cluster = open(node, name);
-    cluster.readOnly = true;
-    return cluster;
-  }
-
   static AgreementGroup catalogOf(Node node, String name) {
     return find(node, name).orElseThrow(() -> absent(name));
   }
@@ -90,12 +84,6 @@ public final class Cluster {
   private static Optional<AgreementGroup> find(Node node, String name) {
     Admission.require(node, node.id());
     return join(node.agreements().find(PREFIX + name));
-  }
-
-  void checkWritable() {
-    if (readOnly) {
-      throw new SqlException(SqlException.UNSUPPORTED, "this handle only reads");
-    }
   }
 
   /** Opens a database, which is created if there is none. */

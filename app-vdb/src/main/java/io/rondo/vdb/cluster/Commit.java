@@ -47,8 +47,9 @@ final class Commit {
   }
 
   void run() {
-    if (!isReadOnly()) {
-      cluster.checkWritable();
+    Evidence evidence = cluster.witness.get();
+    if (evidence != null) {
+      evidence.note(shares);
     }
     if (shares.size() == 1 && !shares.get(0).writes.isEmpty()) {
       List<Proposal> parts = shares.get(0).proposals(0, holder, 0);
