@@ -1,6 +1,8 @@
 package io.rondo.examples.sql;
 
 import io.rondo.core.Node;
+import io.rondo.core.identity.GroupRule;
+import io.rondo.core.identity.Identity;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Terminal;
@@ -9,7 +11,9 @@ import io.rondo.vdb.Database;
 import io.rondo.vdb.Databases;
 import io.rondo.vdb.SqlException;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that works on one database. */
@@ -21,7 +25,19 @@ abstract class DatabaseCommand extends ClientCommand {
   @Option(names = "--create", description = "Create the database if there is none of that name.")
   private boolean create;
 
+  @Mixin private AdmitOption admit = new AdmitOption();
+  @Mixin private IdentityOption identity = new IdentityOption();
+
   abstract Exit run(Database database, Terminal terminal) throws IOException;
+
+  Database open(Node client, String name) {
+    return create ? Databases.create(client, name) : Databases.open(client, name);
+  }
+
+  /** Does the work without opening the database, if it can, and says whether it did. */
+  boolean runsAlone(Node client, String name, Terminal terminal) {
+    return false;
+  }
 
   /** Reads and checks what it can before the ring is asked. */
   void prepare(Terminal terminal) throws IOException {}
@@ -33,24 +49,46 @@ abstract class DatabaseCommand extends ClientCommand {
           "name the database with --db NAME, after the last word of the command");
     }
     prepare(terminal);
-    if (pass(terminal).network().isOpen()) {
-      throw new Failure(
-          Exit.COULD_NOT_ASK,
-          "an open network has no databases, since anyone could change them; use one with a secret or a CA");
-    }
-    try (Node client = connect(terminal);
-        Database database =
-            create ? Databases.create(client, name) : Databases.open(client, name)) {
-      return run(database, terminal);
+    try (Node client = admitted(terminal)) {
+      if (!create && runsAlone(client, name, terminal)) {
+        return Exit.DONE;
+      }
+      try (Database database = open(client, name)) {
+        return run(database, terminal);
+      }
     } catch (SqlException e) {
-      throw explain(
-          "", e, e.sqlState().equals(SqlException.NO_DATABASE) ? "; --create makes it" : "");
+      throw explain("", e, adviceOn(e));
     }
+  }
+
+  private Node admitted(Terminal terminal) throws IOException {
+    Optional<GroupRule> rule = admit.read(terminal);
+    if (rule.isPresent()) {
+      Identity own = identity.in(home(terminal));
+      return connect(pass(terminal), terminal, builder -> builder.rule(rule.get()).identity(own));
+    }
+    if (pass(terminal).network().isOpen()) {
+      throw Failure.badInput(
+          "on an open network a database needs an admission rule: give --sql-admit FILE here and to its members");
+    }
+    return connect(terminal);
+  }
+
+  private static String adviceOn(SqlException e) {
+    return switch (e.sqlState()) {
+      case SqlException.NO_DATABASE -> "; --create makes it";
+      case SqlException.NOT_ADMITTED ->
+          "; every file of --sql-admit needs the line that `rondo sql id` prints";
+      case SqlException.UNAVAILABLE ->
+          "\nIf its members were restored from backups, or are gone for good, see `rondo sql recover`.";
+      default -> "";
+    };
   }
 
   /** Trouble with the connection, other transactions or resources is not the statement's fault. */
   static Failure explain(String before, SqlException e, String after) {
-    Exit exit = e.sqlState().matches("(08|40|53|57|58|XX).*") ? Exit.COULD_NOT_ASK : Exit.BAD_INPUT;
+    Exit exit =
+        e.sqlState().matches("(08|28|40|53|57|58|XX).*") ? Exit.COULD_NOT_ASK : Exit.BAD_INPUT;
     return new Failure(exit, "%s%s (SQLSTATE %s)%s", before, e.getMessage(), e.sqlState(), after)
         .causedBy(e);
   }

@@ -2,17 +2,22 @@ package io.rondo.examples.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rondo.core.Node;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Terminal;
 import io.rondo.vdb.Database;
+import io.rondo.vdb.Databases;
+import io.rondo.vdb.Result;
 import io.rondo.vdb.Session;
+import io.rondo.vdb.pg.Script;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +32,7 @@ import picocli.CommandLine.Option;
       "  rondo sql --db shop --create -c 'create table towns(name text primary key, people int)'",
       "  rondo sql --db shop --csv -c 'select * from towns' > towns.csv"
     },
-    subcommands = {ImportCommand.class, ServeCommand.class})
+    subcommands = {ImportCommand.class, ServeCommand.class, RecoverCommand.class, IdCommand.class})
 public final class SqlCommand extends DatabaseCommand {
   @Option(
       names = {"-c", "--command"},
@@ -51,6 +56,19 @@ public final class SqlCommand extends DatabaseCommand {
     if (command != null && file != null) {
       throw Failure.badInput("give -c or -f, not both");
     }
+  }
+
+  /** A lone query goes to a VDB node, which saves starting a SQL engine here. */
+  @Override
+  boolean runsAlone(Node client, String name, Terminal terminal) {
+    List<Script.Piece> pieces = command == null ? List.of() : new Script(command).statements();
+    if (pieces.size() != 1 || !pieces.get(0).sql().matches("(?is)(select|with)\\b[^\\\\]*")) {
+      return false;
+    }
+    try (Result result = Databases.execute(client, name, pieces.get(0).sql())) {
+      new Printer(terminal, csv, cells).print(result);
+    }
+    return true;
   }
 
   @Override
