@@ -204,6 +204,9 @@ public final class Transaction implements AutoCloseable {
 
   /** Waits its turn for a row that it means to change, so as not to conflict at the commit. */
   public void lock(Layout table, byte[] key) {
+    if (!held.isEmpty()) {
+      return; // The row's holder may be waiting for this hold, in a deadlock that no manager sees.
+    }
     if (locks == null) {
       locks = cluster.locks().newHolder();
     }

@@ -124,10 +124,11 @@ public class NodeCommand extends Service {
           builder.dataDirectory(folder.data());
         }
         Repository.serve(builder);
+        sql.applyTo(builder, terminal);
         endpoint.applyTo(builder);
         keeper.seedsFor(endpoint).forEach(seed -> builder.join(seed.toString()));
         try (Node node = start(builder);
-            Registration ranges = sql.start(node, pass, inMemory ? null : folder.path());
+            Registration ranges = sql.start(node, inMemory ? null : folder.path(), terminal);
             BackupSocket ignored = inMemory ? null : offerBackups(folder, node, terminal)) {
           if (first) {
             // With a minimum of members, it is not ready until others have been invited.
