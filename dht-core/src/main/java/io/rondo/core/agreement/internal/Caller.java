@@ -9,6 +9,7 @@ import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.GroupSpec;
 import io.rondo.core.agreement.GroupStatus;
+import io.rondo.core.agreement.NoSuchGroupException;
 import io.rondo.core.agreement.raft.Roster;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.LimitExceededException;
@@ -321,7 +322,13 @@ public final class Caller implements AgreementGroup {
   /** Fails every call in hand, and every later one. */
   void end(RondoException why) {
     ending = why;
-    List.copyOf(flights).forEach(flight -> flight.fail(why));
+    for (Flight flight : List.copyOf(flights)) {
+      if (why instanceof NoSuchGroupException) {
+        flight.onDeleted(why);
+      } else {
+        flight.fail(why);
+      }
+    }
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,7 @@ import java.util.function.Consumer;
 /** Carries all groups' letters, and keeps the failure detector on the nodes that they come from. */
 final class Courier {
   private static final long MAX_PARCEL_BYTES = 4 << 20;
+  private static final Duration LINGER = Duration.ofMillis(2);
   private static final Duration RECEIPT_DELAY = Duration.ofMillis(150);
   private static final Duration SEARCH_PAUSE = Duration.ofSeconds(1);
 
@@ -41,16 +43,23 @@ final class Courier {
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Map<NodeId, Transport.Watch> watches = new HashMap<>();
   private final Set<NodeId> sought = new HashSet<>();
+  private final Set<Peer> due = new LinkedHashSet<>();
   private final Alarm overdue;
+  private final Alarm lingered;
 
   Courier(Surroundings around, Consumer<Letter> onReturned, Consumer<NodeId> onLost) {
     this.around = around;
     this.onReturned = onReturned;
     this.onLost = onLost;
     overdue = new Alarm(around.loop(), this::sendAllReceipts);
+    lingered = new Alarm(around.loop(), this::flushAll);
   }
 
-  void post(Peer to, Letter letter) {
+  /** A letter that is not urgent waits a moment for others to the same node. */
+  void post(Peer to, Letter letter, boolean urgent) {
+    if (urgent) {
+      due.add(to);
+    }
     (letter.message() instanceof Message.Append ? bulk : control).put(to, letter);
   }
 
@@ -71,8 +80,20 @@ final class Courier {
   void flush() {
     control.asMap().forEach((to, letters) -> send(to, Letter.CONTROL, List.copyOf(letters)));
     control.clear();
-    bulk.asMap().forEach(this::sendInParcels);
-    bulk.clear();
+    for (Peer to : due) {
+      if (bulk.containsKey(to)) {
+        sendInParcels(to, bulk.removeAll(to));
+      }
+    }
+    due.clear();
+    if (!bulk.isEmpty()) {
+      lingered.within(LINGER);
+    }
+  }
+
+  private void flushAll() {
+    due.addAll(bulk.keySet());
+    flush();
   }
 
   private void sendInParcels(Peer to, Collection<Letter> letters) {

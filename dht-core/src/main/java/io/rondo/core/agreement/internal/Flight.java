@@ -46,6 +46,7 @@ final class Flight {
   private boolean awaited;
   private boolean mayHaveApplied;
   private boolean over;
+  private @Nullable RondoException deletion;
   private String obstacle = "no leader was found";
 
   Flight(Caller caller, Item first) {
@@ -209,6 +210,10 @@ final class Flight {
     if (over) {
       return;
     }
+    if (deletion != null) {
+      fail(deletion);
+      return;
+    }
     misses++;
     if (target == null) {
       around.loop().supervise(caller.whereabouts.refresh().thenRun(() -> retry(misses == 1)));
@@ -227,6 +232,15 @@ final class Flight {
     String message =
         "group %s did not serve within %d ms: %s".formatted(caller.id(), timeout.toMillis(), why);
     fail(awaited ? new DeadlineExceededException(message) : new UnavailableException(message));
+  }
+
+  /** A command that is on its way waits for the answer, which may show that it was not taken. */
+  void onDeleted(RondoException why) {
+    if (kind == Call.Kind.COMMAND && awaited && !mayHaveApplied) {
+      deletion = why;
+    } else {
+      fail(why);
+    }
   }
 
   void fail(RondoException cause) {

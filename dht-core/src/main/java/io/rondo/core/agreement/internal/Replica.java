@@ -351,7 +351,9 @@ final class Replica implements Raft.Port {
     if (works == null || peer == null || to == seat) {
       return;
     }
-    Runnable post = () -> host.courier.post(peer, new Letter(group.number(), seat, to, message));
+    boolean urgent = !(message instanceof Message.Append && raft.canSpare(to));
+    Runnable post =
+        () -> host.courier.post(peer, new Letter(group.number(), seat, to, message), urgent);
     // A newcomer that is still loading must not look caught up, or it might be made the leader.
     if (message instanceof Message.Accepted && works.applier().isLoading()) {
       deferredAck = post;

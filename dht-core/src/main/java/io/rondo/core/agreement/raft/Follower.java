@@ -38,6 +38,10 @@ final class Follower {
     sent = log.last();
   }
 
+  boolean isPrompterThan(Follower other) {
+    return round != other.round ? round > other.round : arrival < other.arrival;
+  }
+
   void tick() {
     silentTicks++;
     stalledTicks = match < log.last() ? stalledTicks + 1 : 0;

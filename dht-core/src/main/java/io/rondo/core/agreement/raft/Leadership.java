@@ -3,11 +3,9 @@ package io.rondo.core.agreement.raft;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Leadership {
   private static final int IDLE_TICKS = 10;
   private static final int QUORUM_TICKS = 2 * Raft.ELECTION_TICKS;
-
-  private static final Comparator<Follower> PROMPTEST_FIRST =
-      Comparator.<Follower>comparingLong(each -> -each.round)
-          .thenComparingLong(each -> each.arrival);
 
   private record Read(long round, LongConsumer onConfirmed) {}
 
@@ -151,12 +145,17 @@ final class Leadership {
 
   /** Asks only as many voters as a read needs. If one fails, the next tick asks them all. */
   private void heartbeatThePromptest() {
-    List<Follower> voters = new ArrayList<>(followers.values());
-    voters.removeIf(each -> !log.roster().votes(each.id));
-    voters.sort(PROMPTEST_FIRST);
-    boolean votes = log.roster().votes(self);
-    int needed = votes ? rules.majority(voters.size() + 1) - 1 : rules.majority(voters.size());
-    voters.subList(0, needed).forEach(this::heartbeat);
+    for (Follower each : followers.values()) {
+      if (!isSpare(each)) {
+        heartbeat(each);
+      }
+    }
+  }
+
+  /** Says whether there is a majority without it, of voters that answered the last round first. */
+  boolean isSpare(Follower follower) {
+    return !log.roster().votes(follower.id)
+        || rules.isQuorum(log.roster(), id -> id == self || of(id).isPrompterThan(follower));
   }
 
   private void onEnquiry(long from, long ticket) {

@@ -191,6 +191,12 @@ public final class Raft {
     return follower == null ? log.last() : follower.match;
   }
 
+  /** Says whether this is a leader that can likely commit as soon without another server. */
+  public boolean canSpare(long id) {
+    Follower follower = leadership == null ? null : leadership.follower(id);
+    return follower != null && !leading().isTransferring() && leading().isSpare(follower);
+  }
+
   /** Returns for how many ticks this server, if it leads, has waited for word from another. */
   public int silenceOf(long id) {
     Follower follower = leadership == null ? null : leadership.follower(id);
