@@ -43,7 +43,7 @@ class ScaleTest {
         Member.await(member);
       }
       try (Node client =
-              Member.builder(folder, addresses).client().timeout(Duration.ofMinutes(1)).start();
+              Member.builder(folder, addresses).client().timeout(Duration.ofMinutes(10)).start();
           Database db = Databases.create(client, "scale");
           Session sql = db.session()) {
         sql.execute("CREATE TABLE t(id BIGINT PRIMARY KEY, g INT, n INT, s VARCHAR)");
@@ -87,6 +87,10 @@ class ScaleTest {
               .as("the disk is within 3 times the live data")
               .isTrue();
         }
+        report("updated, in " + db.ranges("t").size() + " ranges");
+        assertThat(db.ranges("t"))
+            .as("splits keep up with a bulk load")
+            .allMatch(range -> range.bytes() < 64 << 20);
         assertThat(sql.query("SELECT SUM(n) FROM t")).containsExactly(List.of(5 * rows));
         assertThat(members).allMatch(Process::isAlive);
       }

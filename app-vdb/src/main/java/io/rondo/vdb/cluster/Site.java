@@ -2,6 +2,7 @@ package io.rondo.vdb.cluster;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.agreement.AgreementGroup;
+import io.rondo.core.agreement.OutcomeUnknownException;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Blocker;
 import io.rondo.vdb.range.Op;
@@ -101,7 +102,7 @@ final class Site {
     Unpacker answer() {
       Duration waited = Duration.ZERO;
       while (true) {
-        Unpacker in = new Unpacker(cluster.await(reply));
+        Unpacker in = receive();
         if (!isBusy(in)) {
           return in;
         }
@@ -117,8 +118,29 @@ final class Site {
 
     /** Returns who is in the way, or null for a good verdict. */
     @Nullable Blocker blocker() {
-      Unpacker in = new Unpacker(cluster.await(reply));
+      Unpacker in = receive();
       return isBusy(in) ? Blocker.read(in) : null;
+    }
+
+    /** What became of a prepare or a hold does not matter in a range that has been replaced. */
+    private Unpacker receive() {
+      try {
+        return new Unpacker(cluster.await(reply));
+      } catch (SqlException e) {
+        if ((op == Op.PREPARE || op == Op.HOLD)
+            && e.getCause() instanceof OutcomeUnknownException
+            && isReplaced()) {
+          throw cluster.stale();
+        }
+        throw e;
+      }
+    }
+
+    private boolean isReplaced() {
+      return !group.id().equals(cluster.home.group.id())
+          && cluster.refresh().tables().stream()
+              .flatMap(table -> table.ranges().stream())
+              .noneMatch(range -> range.group().equals(group.id()));
     }
 
     private boolean isBusy(Unpacker in) {

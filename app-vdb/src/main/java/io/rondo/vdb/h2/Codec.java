@@ -20,6 +20,10 @@ final class Codec {
   private static final ThreadLocal<WriteBuffer> BUFFER =
       ThreadLocal.withInitial(() -> new WriteBuffer(8192));
 
+  // In H2's format each of these is followed by one number of variable length.
+  private static final byte INTEGER_TAG = 4;
+  private static final byte BIGINT_TAG = 5;
+
   private static final CompareMode BINARY = CompareMode.getInstance(null, 0);
 
   /** H2 asks this for the types of the fields of a ROW value, and can do without them. */
@@ -59,6 +63,16 @@ final class Codec {
     int count = DataUtils.readVarInt(row);
     checkArgument(count >= 0 && count <= row.remaining(), "a row is cut short");
     return count;
+  }
+
+  /** Moves past the next value if it is a large integer, which H2 would take long to intern. */
+  static boolean skipInteger(ByteBuffer row) {
+    byte tag = row.get(row.position());
+    boolean integer = tag == INTEGER_TAG || tag == BIGINT_TAG;
+    if (integer) {
+      long unused = DataUtils.readVarLong(row.position(row.position() + 1));
+    }
+    return integer;
   }
 
   Value next(ByteBuffer row, int column, TypeInfo[] types) {

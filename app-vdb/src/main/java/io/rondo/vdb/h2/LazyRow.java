@@ -1,38 +1,49 @@
 package io.rondo.vdb.h2;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.h2.message.DbException;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 
-/** A stored row that is decoded only as far as the last column that is asked for. */
+/** A stored row that is decoded only as far as the columns that are asked for need. */
 final class LazyRow extends Row {
   private final Codec codec;
   private final TypeInfo[] types;
   private final ByteBuffer in;
   private final Value[] values;
-  private int decoded;
+  private final int[] starts;
+  private int passed;
 
   LazyRow(byte[] row, Codec codec, TypeInfo[] types) {
     this.codec = codec;
     this.types = types;
     in = ByteBuffer.wrap(row);
     values = new Value[Codec.countOf(in)];
+    starts = new int[values.length];
   }
 
   @Override
   public Value getValue(int column) {
-    for (; decoded <= column; decoded++) {
-      values[decoded] = codec.next(in, decoded, types);
+    for (; passed <= column; passed++) {
+      starts[passed] = in.position();
+      if (passed == column || !Codec.skipInteger(in)) {
+        values[passed] = codec.next(in, passed, types);
+      }
+    }
+    if (values[column] == null) {
+      int end = in.position();
+      values[column] = codec.next(in.position(starts[column]), column, types);
+      in.position(end);
     }
     return values[column];
   }
 
   @Override
   public Value[] getValueList() {
-    getValue(values.length - 1);
+    Arrays.setAll(values, this::getValue);
     return values;
   }
 

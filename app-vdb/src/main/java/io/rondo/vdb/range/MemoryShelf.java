@@ -1,9 +1,9 @@
 package io.rondo.vdb.range;
 
-import com.google.common.hash.Hashing;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.AbstractMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -11,54 +11,53 @@ import java.util.TreeMap;
 import org.h2.index.Cursor;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf on the heap. A descent of its tree misses the cache often, so keys are hashed too. */
+/** A shelf on the heap. */
 final class MemoryShelf implements Shelf {
-  /** It is comparable so that keys which were made to collide cannot slow the hash table down. */
-  private static final class Key implements Comparable<Key> {
-    private final byte[] bytes;
+  @SuppressWarnings("serial") // It is never serialized.
+  private static final class Cell extends AbstractMap.SimpleEntry<byte[], byte[]> {
+    /** For an entry of an index, the row that it was last found to point to. */
+    @Nullable Cell row;
 
-    Key(byte[] bytes) {
-      this.bytes = bytes;
-    }
+    boolean removed;
 
-    @Override
-    public int hashCode() {
-      return Hashing.farmHashFingerprint64().hashBytes(bytes).asInt();
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && Arrays.equals(bytes, key.bytes);
-    }
-
-    @Override
-    public int compareTo(Key other) {
-      return Span.ORDER.compare(bytes, other.bytes);
+    Cell(byte[] key, byte[] value) {
+      super(key, value);
     }
   }
 
-  private final NavigableMap<byte[], byte[]> sorted = new TreeMap<>(Span.ORDER);
-  private final Map<Key, byte[]> hashed = new HashMap<>();
+  private final NavigableMap<byte[], Cell> cells = new TreeMap<>(Span.ORDER);
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    return hashed.get(new Key(key));
+    Cell cell = cells.get(key);
+    return cell == null ? null : cell.getValue();
+  }
+
+  /** A descent of the tree for each row would be most of the cost of a scan by an index. */
+  @Override
+  public byte[] rowOf(Map.Entry<byte[], byte[]> indexed) {
+    Cell entry = (Cell) indexed;
+    Cell row = entry.row;
+    if (row == null || row.removed) {
+      row = requireNonNull(cells.get(View.rowKeyOf(entry)));
+      entry.row = row;
+    }
+    return row.getValue();
   }
 
   @Override
   public void put(byte[] key, byte @Nullable [] value) {
-    if (value == null) {
-      sorted.remove(key);
-      hashed.remove(new Key(key));
-    } else {
-      sorted.put(key, value);
-      hashed.put(new Key(key), value);
+    Cell old = value == null ? cells.remove(key) : cells.putIfAbsent(key, new Cell(key, value));
+    if (old != null && value != null) {
+      old.setValue(value);
+    } else if (old != null) {
+      old.removed = true;
     }
   }
 
   @Override
   public Cursor scan(Span span) {
-    Iterator<Map.Entry<byte[], byte[]>> within = span.within(sorted).entrySet().iterator();
+    Iterator<Cell> within = span.within(cells).values().iterator();
     return new Cursor() {
       @Override
       public boolean hasNext() {
@@ -77,8 +76,13 @@ final class MemoryShelf implements Shelf {
 
   @Override
   public Frozen freeze() {
-    byte[][] keys = sorted.keySet().toArray(byte[][]::new);
-    byte[][] values = sorted.values().toArray(byte[][]::new);
+    byte[][] keys = new byte[cells.size()][];
+    byte[][] values = new byte[keys.length][];
+    int next = 0;
+    for (Cell cell : cells.values()) {
+      keys[next] = cell.getKey();
+      values[next++] = cell.getValue();
+    }
     return sink -> {
       for (int i = 0; i < keys.length; i++) {
         sink.accept(keys[i], values[i]);
@@ -88,8 +92,7 @@ final class MemoryShelf implements Shelf {
 
   @Override
   public void refill(Frozen filler) throws IOException {
-    sorted.clear();
-    hashed.clear();
+    cells.clear();
     filler.copyTo(this::put);
   }
 

@@ -99,6 +99,11 @@ final class PinnedShelf implements Shelf {
   }
 
   @Override
+  public byte[] rowOf(Map.Entry<byte[], byte[]> indexed) {
+    return present.rowOf(indexed);
+  }
+
+  @Override
   public void prefetch(List<byte[]> keys) {
     present.prefetch(keys);
   }

@@ -165,7 +165,7 @@ final class Reads {
           Iterators.transform(
               cursor,
               entry -> {
-                byte[] row = direct ? entry.getValue() : Rows.rowOf(rows.shelf, entry);
+                byte[] row = direct ? entry.getValue() : rows.shelf.rowOf(entry);
                 digest[0] = whole ? 0 : Check.digest(digest[0], entry.getKey(), row);
                 return row;
               });

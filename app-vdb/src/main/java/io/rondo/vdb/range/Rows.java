@@ -71,19 +71,9 @@ final class Rows {
         more =
             direct
                 ? visitor.visit(entry.getKey(), 0, entry.getValue())
-                : visitor.visit(entry.getKey(), rowKeyStart(entry), rowOf(view, entry));
+                : visitor.visit(entry.getKey(), View.rowKeyStart(entry), view.rowOf(entry));
       }
     }
-  }
-
-  private static int rowKeyStart(Map.Entry<byte[], byte[]> indexed) {
-    return new Unpacker(indexed.getValue()).integer();
-  }
-
-  /** Returns the row that an entry of an index points to. */
-  static byte[] rowOf(View view, Map.Entry<byte[], byte[]> indexed) {
-    byte[] key = indexed.getKey();
-    return requireNonNull(view.get(Arrays.copyOfRange(key, rowKeyStart(indexed), key.length)));
   }
 
   boolean holdAll(List<Check> checks) {

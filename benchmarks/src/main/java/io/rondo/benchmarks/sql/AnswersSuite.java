@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code benchmarks/run sql-answers}: no timing, only whether the answers are right. */
+/** {@code benchmarks/run sql-answers}: whether the answers are right. */
 @Command(
     name = "sql-answers",
     description =

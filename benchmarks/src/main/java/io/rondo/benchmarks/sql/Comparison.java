@@ -1,8 +1,10 @@
 package io.rondo.benchmarks.sql;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,7 +27,9 @@ final class Comparison {
           "both refuse",
           "different",
           "refused",
-          "H2 timed out");
+          "H2 timed out",
+          "seconds in H2",
+          "in Rondo");
   private static final int MOST_SHOWN = 10;
   private static final String CANCELLED = "57014";
 
@@ -33,6 +37,9 @@ final class Comparison {
   private final String name;
   private final int patienceSeconds;
   private final Multiset<Verdict> score = EnumMultiset.create(Verdict.class);
+
+  private final Stopwatch inH2 = Stopwatch.createUnstarted();
+  private final Stopwatch inRondo = Stopwatch.createUnstarted();
 
   private enum Verdict {
     SAME_ROWS,
@@ -58,12 +65,12 @@ final class Comparison {
   }
 
   void ask(String sql, boolean ordered) {
-    Answer wanted = answer(both.get(0), sql, ordered);
+    Answer wanted = answer(both.get(0), sql, ordered, inH2);
     if (wanted.refusal() != null && CANCELLED.equals(wanted.refusal().getSQLState())) {
       score.add(Verdict.UNJUDGED);
       return;
     }
-    Answer got = answer(both.get(1), sql, ordered);
+    Answer got = answer(both.get(1), sql, ordered, inRondo);
     Verdict verdict;
     if (got.refusal() != null) {
       verdict = wanted.refusal() != null ? Verdict.BOTH_REFUSE : Verdict.REFUSED;
@@ -81,7 +88,8 @@ final class Comparison {
     }
   }
 
-  private Answer answer(Connection connection, String sql, boolean ordered) {
+  private Answer answer(Connection connection, String sql, boolean ordered, Stopwatch watch) {
+    watch.start();
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(patienceSeconds);
       if (!statement.execute(sql)) {
@@ -103,6 +111,8 @@ final class Comparison {
       return new Answer(true, rows, null);
     } catch (SQLException e) {
       return new Answer(false, List.of(), e);
+    } finally {
+      watch.stop();
     }
   }
 
@@ -129,8 +139,10 @@ final class Comparison {
   }
 
   List<String> summary() {
-    return Stream.concat(
-            Stream.of(name), Stream.of(Verdict.values()).map(each -> "" + score.count(each)))
+    return Streams.concat(
+            Stream.of(name),
+            Stream.of(Verdict.values()).map(each -> "" + score.count(each)),
+            Stream.of(inH2, inRondo).map(watch -> "" + watch.elapsed().toSeconds()))
         .toList();
   }
 }
