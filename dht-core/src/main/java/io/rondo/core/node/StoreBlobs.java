@@ -118,11 +118,6 @@ final class StoreBlobs implements Blobs {
                     .thenCompose(id -> new Upload(source, id, progress).sendRoot(tree, id)));
   }
 
-  private static UncheckedIOException changed() {
-    return new UncheckedIOException(
-        new IOException("the content changed while it was being stored"));
-  }
-
   /** One walk over the content. Until the blob's id is known, it only hashes. */
   private final class Upload {
     private final ByteSource source;
@@ -142,7 +137,8 @@ final class StoreBlobs implements Blobs {
           .thenApply(
               root -> {
                 if (!root.equals(id)) {
-                  throw changed();
+                  throw new UncheckedIOException(
+                      new IOException("the content changed while it was being stored"));
                 }
                 return new BlobId(id.toString());
               })

@@ -203,10 +203,12 @@ final class Replica {
 
   /** An old copy of a blob with no owner could outlast its tombstone, and is not shown. */
   private static boolean standsBy(Holding holding, long viewId, Key.Kind kind) {
-    return viewId == Access.NO_VIEW
-        && holding.countedEpoch() > 0
-        && kind.isChecked()
-        && kind != Key.Kind.BLOB;
+    return standsBy(holding, viewId) && kind.isChecked() && kind != Key.Kind.BLOB;
+  }
+
+  /** Says whether it is asked as a bystander, about a range that it once held. */
+  private static boolean standsBy(Holding holding, long viewId) {
+    return viewId == Access.NO_VIEW && holding.countedEpoch() > 0;
   }
 
   private Answer explain(Verdict refusal, long position, long viewId) {
@@ -220,7 +222,7 @@ final class Replica {
   /** A shard is served whole or not at all. */
   private @Nullable Verdict refusal(Key shard, long viewId) {
     return holdings.pieces(shard.elements().span()).stream()
-        .filter(piece -> viewId != Access.NO_VIEW || piece.value().countedEpoch() == 0)
+        .filter(piece -> !standsBy(piece.value(), viewId))
         .map(piece -> refusal(piece.value(), viewId))
         .filter(Objects::nonNull)
         .findFirst()
