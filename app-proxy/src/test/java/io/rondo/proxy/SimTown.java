@@ -47,6 +47,8 @@ import java.util.function.BooleanSupplier;
 final class SimTown {
   private static final Duration STEP = Duration.ofMillis(2);
 
+  static final Duration LIFETIME = Duration.ofSeconds(4);
+
   final Simulation sim;
   final List<NodeId> gateways = new ArrayList<>();
 
@@ -141,11 +143,7 @@ final class SimTown {
             watched,
             reactor(),
             new Requester.Terms(
-                relays,
-                List.of(),
-                Duration.ofSeconds(20),
-                Duration.ofSeconds(1),
-                Duration.ofSeconds(15)),
+                relays, List.of(), LIFETIME, Duration.ofSeconds(1), Duration.ofSeconds(15)),
             null);
     advance(STEP);
     requester.start();

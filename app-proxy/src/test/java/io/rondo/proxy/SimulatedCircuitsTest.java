@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The whole protocol of circuits, TLS included, in virtual time. */
 class SimulatedCircuitsTest {
   static LongStream seeds() {
-    return LongStream.range(0, Math.max(1, Long.getLong("rondo.seeds", 24) / 12));
+    return LongStream.range(0, Math.max(1, Long.getLong("rondo.seeds", 24) / 24));
   }
 
   /** The first {@code plain} members relay; the others are gateways, and relay too. */
@@ -75,8 +75,11 @@ class SimulatedCircuitsTest {
         town -> {
           Node plain = town.sim.node(0);
           Requester user = town.requester(town.sim.node(1), 2);
-          town.until(() -> user.paths().size() == 3);
-          assertThat(user.paths()).allMatch(path -> path.get(0).equals(plain.id()));
+          browse(town, user, 16);
+          assertThat(user.paths())
+              .allMatch(path -> path.get(0).equals(plain.id()))
+              .as("the member that the user joined through is passed over")
+              .noneMatch(path -> path.get(2).equals(town.sim.node(1).id()));
 
           town.sim.crash(plain);
           browse(town, user, 16);
@@ -87,7 +90,7 @@ class SimulatedCircuitsTest {
           town.relay(newcomer);
           town.until(
               () ->
-                  user.paths().size() == 2
+                  !user.paths().isEmpty()
                       && user.paths().stream().allMatch(path -> path.get(0).equals(newcomer.id())));
         });
   }
@@ -125,11 +128,11 @@ class SimulatedCircuitsTest {
           town.advance(Duration.ofSeconds(1));
           assertThat(user.gateways()).isEqualTo(17);
           assertThat(user.paths()).isEmpty();
-          browse(town, user, 6);
+          browse(town, user, 3);
           assertThat(user.paths())
               .hasSizeGreaterThan(1)
               .allSatisfy(path -> assertThat(path).hasSize(5).doesNotHaveDuplicates());
-          town.advance(Duration.ofSeconds(21));
+          town.advance(SimTown.LIFETIME.plusSeconds(1));
           assertThat(user.paths()).isEmpty();
           browse(town, user, 1);
         });

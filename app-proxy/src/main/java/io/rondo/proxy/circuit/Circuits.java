@@ -169,7 +169,7 @@ public final class Circuits {
     Circuit circuit = open.get(gateway);
     return (circuit == null || isOlder(circuit.age, lifetime))
         && directory.lists(gateway, Role.GATEWAY)
-        && !pioneer.hasEnteredBy(gateway);
+        && !pioneer.seesUser(gateway);
   }
 
   private void orderSpare() {

@@ -1,6 +1,5 @@
 package io.rondo.proxy.circuit;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
@@ -53,6 +52,7 @@ public final class Directory {
   private final Reactor reactor;
   private final Guards guards;
   private final Map<NodeId, Source> sources = new LinkedHashMap<>();
+  private final Set<NodeId> met = new HashSet<>();
   private final Set<NodeId> failed;
   private final LoadingCache<Letters.Listed, Optional<Offer>> checked;
   private final Deque<List<NodeId>> introducers = new ArrayDeque<>();
@@ -173,6 +173,7 @@ public final class Directory {
 
   private void ask(NodeId relay) {
     if (!sources.containsKey(relay)) {
+      met.add(relay);
       Source source = new Source(() -> reactor.loop().execute(this::review));
       sources.put(relay, source);
       source.open(node, reactor, relay);
@@ -216,7 +217,8 @@ public final class Directory {
     List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
     others.remove(node.id());
     introducers.addAll(Lists.partition(guards.remembered(others), SOURCES));
-    Set<NodeId> met = connected.stream().map(Peer::id).collect(toImmutableSet());
+    met.retainAll(new HashSet<>(others));
+    connected.forEach(member -> met.add(member.id()));
     Collections.shuffle(others, new Random(reactor.random().nextLong()));
     others.sort(Comparator.comparing(id -> !met.contains(id)));
     others.forEach(id -> introducers.add(List.of(id)));
@@ -240,6 +242,11 @@ public final class Directory {
   /** Returns the first relays, oldest first. Circuits enter by one, and the others stand by. */
   List<NodeId> entries() {
     return entries;
+  }
+
+  /** Says whether a node knows of the requester: as its seed, or as a first relay at any time. */
+  public boolean hasMet(NodeId member) {
+    return met.contains(member) || guards.includes(member);
   }
 
   /** Says whether a first relay was given up because it has become a gateway. */

@@ -191,7 +191,10 @@ public final class Mux extends ByteToMessageDecoder implements Service {
     ByteBuf out = batch;
     if (out != null) {
       batch = null;
-      channel.writeAndFlush(out);
+      // A limit of bandwidth queues it where the channel cannot count it.
+      int size = out.capacity();
+      account.charge(size);
+      channel.writeAndFlush(out).addListener(written -> account.charge(-size));
     }
   }
 

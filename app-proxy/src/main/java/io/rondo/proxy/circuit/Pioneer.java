@@ -45,7 +45,7 @@ public final class Pioneer {
   private final Node node;
   private final Reactor reactor;
   private final Directory directory;
-  private final Guards guards;
+
   private final int relays;
   private final List<Charter> charter;
   private final Layers layers = Layers.ofRequester();
@@ -70,16 +70,12 @@ public final class Pioneer {
 
   /** Creates a builder of circuits with so many relays, which record for {@code charter} if any. */
   public Pioneer(
-      Node node,
-      Reactor reactor,
-      Directory directory,
-      Guards guards,
-      int relays,
-      List<Charter> charter) {
+      Node node, Reactor reactor, Directory directory, int relays, List<Charter> charter) {
+
     this.node = node;
     this.reactor = reactor;
     this.directory = directory;
-    this.guards = guards;
+
     this.relays = relays;
     this.charter = charter;
     suspects = Recent.members(SUSPICION, reactor.ticker());
@@ -93,11 +89,6 @@ public final class Pioneer {
   /** Says whether a node is a first relay now, and so would see both ends as a gateway. */
   public boolean seesUser(NodeId node) {
     return directory.entries().contains(node) || entered.contains(node);
-  }
-
-  /** Says whether a node is or has been a first relay, and so knows of the user. */
-  public boolean hasEnteredBy(NodeId node) {
-    return guards.includes(node);
   }
 
   /** Returns why there can be no circuit to {@code end}, or null if there can. */

@@ -48,10 +48,8 @@ public final class Requester implements Service {
   /** Creates a requester that keeps its first relays and its pass in {@code folder}, if any. */
   public Requester(Node node, Reactor reactor, Terms terms, @Nullable StateFolder folder) {
     this.reactor = reactor;
-    Guards guards = new Guards(folder);
-    directory = new Directory(node, reactor, guards);
-    Pioneer pioneer =
-        new Pioneer(node, reactor, directory, guards, terms.relays(), terms.charter());
+    directory = new Directory(node, reactor, new Guards(folder));
+    Pioneer pioneer = new Pioneer(node, reactor, directory, terms.relays(), terms.charter());
     router = new Router(reactor, directory, pioneer, terms.charter());
     Duration stagger = Comparators.min(terms.stagger(), terms.lifetime().dividedBy(2));
     circuits = new Circuits(node.id(), reactor, directory, pioneer, terms.lifetime(), stagger);
@@ -70,7 +68,7 @@ public final class Requester implements Service {
   }
 
   private void tend() {
-    circuits.tend(router.usable());
+    circuits.tend(router.preferred());
     if (!ready.isDone() && router.shortage() == null) {
       ready.complete(true);
     }

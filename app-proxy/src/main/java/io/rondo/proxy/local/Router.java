@@ -57,12 +57,21 @@ final class Router {
     return List.copyOf(Maps.filterValues(directory.gateways(), this::agrees).keySet());
   }
 
+  /** Returns those of them that know nothing of the user, or all if there is no such. */
+  List<NodeId> preferred() {
+    List<NodeId> strangers = usable().stream().filter(id -> !directory.hasMet(id)).toList();
+    return strangers.isEmpty() ? usable() : strangers;
+  }
+
   private boolean agrees(Offer offer) {
     return offer.charter().equals(charter);
   }
 
   /** Returns why no request can be carried just now, or null if one can. */
   @Nullable Refusal shortage() {
+    if (!directory.isLoaded()) {
+      return new Refusal(503, "the first relays have not sent their lists yet");
+    }
     if (directory.relays().isEmpty()) {
       return new Refusal(503, "too few relays: none is known; every `rondo node` is one");
     }
@@ -91,11 +100,7 @@ final class Router {
     Target target = request.target();
     boolean shared = request.isAnonymous();
     String key = shared ? target.toString() : target.host();
-    List<NodeId> near = near(key, target.port(), id -> isFit(id, refusers));
-    // A former first relay is the last resort, and no gateway can bring that about by refusing.
-    if (near.isEmpty() && refusers.isEmpty()) {
-      near = near(key, target.port(), id -> !pioneer.seesUser(id));
-    }
+    List<NodeId> near = fitNear(key, target.port(), refusers);
     if (near.isEmpty()) {
       throw requireNonNullElse(shortage(), noGatewayFor(target));
     }
@@ -108,7 +113,11 @@ final class Router {
       NodeId any = near.get(random.nextInt(near.size()));
       return new Choice(any, !any.equals(owner));
     }
-    return new Choice(near.get(0), false);
+    // A crowd's requests still meet at an owner that was passed over only for knowing the user.
+    NodeId first = near(key, target.port(), id -> true).get(0);
+    return new Choice(
+        near.get(0),
+        shared && refusers.isEmpty() && !first.equals(owner) && !pioneer.seesUser(first));
   }
 
   private Refusal noGatewayFor(Target target) {
@@ -124,11 +133,18 @@ final class Router {
 
   boolean hasOther(Request request, List<NodeId> refusers) {
     Target target = request.target();
-    return !near(target.host(), target.port(), id -> isFit(id, refusers)).isEmpty();
+    return !fitNear(target.host(), target.port(), refusers).isEmpty();
   }
 
-  private boolean isFit(NodeId gateway, List<NodeId> refusers) {
-    return !refusers.contains(gateway) && !pioneer.hasEnteredBy(gateway);
+  /**
+   * A gateway that knows of the user is the last resort, which no other can bring about by
+   * refusing. One that is a first relay is never used.
+   */
+  private List<NodeId> fitNear(String key, int port, List<NodeId> refusers) {
+    List<NodeId> strangers = near(key, port, id -> !directory.hasMet(id) && !refusers.contains(id));
+    return strangers.isEmpty() && refusers.stream().allMatch(directory::hasMet)
+        ? near(key, port, id -> !pioneer.seesUser(id) && !refusers.contains(id))
+        : strangers;
   }
 
   private List<NodeId> near(String key, int port, Predicate<NodeId> fit) {

@@ -7,11 +7,19 @@ import io.rondo.core.Node;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.sim.Simulation;
+import io.rondo.pki.CertificateAuthority;
+import io.rondo.pki.network.Machine;
+import io.rondo.pki.network.NetworkCa;
 import io.rondo.proxy.wire.Wire;
+import java.nio.file.Path;
+import java.security.cert.CRLReason;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a first relay cannot make a requester believe. */
 class ListsTest {
@@ -29,6 +37,32 @@ class ListsTest {
 
     assertThat(tally.relays()).containsExactly(real);
     assertThat(tally.gateways()).containsOnlyKeys(real);
+  }
+
+  @Test
+  void underACaAnOfferNeedsItsOwnGatewaysGrant(@TempDir Path folder) {
+    Simulation sim = Simulation.of(1, Chord.routing(), 0);
+    InstantSource clock = () -> Instant.parse("2030-01-01T00:00:00Z").plus(sim.elapsed());
+    CertificateAuthority root =
+        CertificateAuthority.at(folder.resolve("ca")).clock(clock).createRoot("Town");
+    NetworkCa ca = NetworkCa.of(root, Identity.generate(), clock);
+    Node gateway =
+        sim.builder(ca.enrol("gate", Set.of(Rings.GRANT), folder.resolve("gate")).network())
+            .start();
+    Machine laptop = ca.enrol("laptop", Set.of(), folder.resolve("laptop"));
+    Node user = sim.builder(laptop.network()).start();
+    String granted = SignedOffer.sign(gateway, WEB);
+    SignedOffer own = Wire.read(SignedOffer.sign(user, WEB), SignedOffer.class);
+
+    assertThat(SignedOffer.open(user, gateway.id(), granted)).contains(WEB);
+    for (List<byte[]> chain :
+        List.of(own.chain(), Wire.read(granted, SignedOffer.class).chain(), List.<byte[]>of())) {
+      String word = Wire.spell(new SignedOffer(own.offer(), own.key(), own.signature(), chain));
+      assertThat(SignedOffer.open(user, user.id(), word)).isEmpty();
+    }
+    root.revoke("gate", CRLReason.KEY_COMPROMISE);
+    laptop.learn(root.crls());
+    assertThat(SignedOffer.open(user, gateway.id(), granted)).isEmpty();
   }
 
   @Test

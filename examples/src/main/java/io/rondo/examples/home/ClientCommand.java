@@ -3,6 +3,7 @@ package io.rondo.examples.home;
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.transport.Address;
+import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Subcommand;
 import io.rondo.examples.cli.Terminal;
 import io.rondo.pki.network.Machine;
@@ -53,13 +54,32 @@ public abstract class ClientCommand extends Subcommand {
     List<Address> named = network.namedSeeds(terminal);
     List<Address> known = named.isEmpty() ? home.seeds() : named;
     List<Address> seeds = known.isEmpty() ? List.of(NetworkOptions.DEFAULT_ADDRESS) : known;
-    Node client = reach(pass, seeds, home, settings);
+    Node client =
+        isDiscreet() ? reachByOne(pass, seeds, home, settings) : reach(pass, seeds, home, settings);
     try {
       remember(home, pass, seeds, terminal);
       return client;
     } catch (RuntimeException e) {
       client.halt();
       throw e;
+    }
+  }
+
+  /** Says whether to try the seeds in turn, so that only one learns of the client. */
+  protected boolean isDiscreet() {
+    return false;
+  }
+
+  private static Node reachByOne(
+      Pass pass, List<Address> seeds, Home home, Consumer<Node.Builder> settings) {
+    for (int i = 0; ; i++) {
+      try {
+        return reach(pass, List.of(seeds.get(i)), home, settings);
+      } catch (Failure e) {
+        if (i == seeds.size() - 1) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -72,6 +72,12 @@ public final class ProxyCommand extends ClientCommand {
     return Service.untilStopped(stop -> serve(terminal, stop));
   }
 
+  /** A gateway among the seeds could match the user's arrival to a new circuit. */
+  @Override
+  protected boolean isDiscreet() {
+    return true;
+  }
+
   private void serve(Terminal terminal, Stop stop) throws IOException {
     boolean usual = http == null && socks == null;
     Address forHttp = usual ? new Address("127.0.0.1", 8118) : requireNonNullElse(http, ANY_PORT);
