@@ -45,7 +45,7 @@ import java.util.function.BooleanSupplier;
 
 /** Relays, gateways and requesters in the simulator's time, before a site that echoes each path. */
 final class SimTown {
-  private static final Duration STEP = Duration.ofMillis(2);
+  private static final Duration STEP = Duration.ofMillis(5);
 
   static final Duration LIFETIME = Duration.ofSeconds(4);
 

@@ -119,11 +119,14 @@ class SimulatedCircuitsTest {
 
   @Test
   void longCircuitsReachManyGatewaysAndAreReplaced() {
-    play(
+    Simulation.run(
         1,
-        2,
-        17,
-        town -> {
+        Chord.routing(),
+        18,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          sim.nodes().stream().skip(1).forEach(town::gateway);
+          sim.nodes().stream().limit(5).forEach(town::relay);
           Requester user = town.requester(town.sim.node(0), 4);
           town.advance(Duration.ofSeconds(1));
           assertThat(user.gateways()).isEqualTo(17);
