@@ -11,10 +11,6 @@ final class Complaint extends RuntimeException {
     this.status = status;
   }
 
-  static Complaint notFound() {
-    return new Complaint(404, "error.404");
-  }
-
   int status() {
     return status;
   }

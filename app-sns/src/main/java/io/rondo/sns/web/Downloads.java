@@ -1,11 +1,12 @@
 package io.rondo.sns.web;
 
-import com.google.common.net.PercentEscaper;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.rondo.sns.Upload;
+import io.rondo.sns.web.view.Links;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.ext.web.RoutingContext;
-import java.nio.charset.StandardCharsets;
+import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -13,6 +14,8 @@ import java.util.regex.Pattern;
  * counts for nothing: one that starts as a raster picture is shown, and any other is saved.
  */
 final class Downloads {
+  static final String OPAQUE = "application/octet-stream";
+
   private static final int SIGNATURE_BYTES = 12;
   private static final Map<String, Pattern> PICTURES =
       Map.of(
@@ -20,30 +23,31 @@ final class Downloads {
           "image/jpeg", Pattern.compile("\\xff\\xd8\\xff"),
           "image/gif", Pattern.compile("GIF8[79]a"),
           "image/webp", Pattern.compile("(?s)RIFF....WEBP"));
-  private static final PercentEscaper FILE_NAME = new PercentEscaper("-._", false);
 
   private Downloads() {}
 
-  static Optional<String> pictureType(byte[] bytes) {
-    String start =
-        new String(bytes, 0, Math.min(bytes.length, SIGNATURE_BYTES), StandardCharsets.ISO_8859_1);
+  static String typeOf(byte[] content) {
+    String start = new String(content, 0, Math.min(content.length, SIGNATURE_BYTES), ISO_8859_1);
     return PICTURES.entrySet().stream()
         .filter(type -> type.getValue().matcher(start).lookingAt())
         .map(Map.Entry::getKey)
-        .findAny();
+        .findAny()
+        .orElse(OPAQUE);
   }
 
-  static void send(RoutingContext context, String name, byte[] bytes) {
-    Optional<String> picture = pictureType(bytes);
-    context
-        .response()
-        .putHeader("Content-Type", picture.orElse("application/octet-stream"))
+  static void send(HttpServerResponse response, Upload file) {
+    describe(response, file.name(), typeOf(file.content())).end(Buffer.buffer(file.content()));
+  }
+
+  static HttpServerResponse describe(HttpServerResponse response, String name, String type) {
+    return response
+        .putHeader("Content-Type", type)
         .putHeader(
             "Content-Disposition",
-            (picture.isPresent() ? "inline" : "attachment")
+            (type.equals(OPAQUE) ? "attachment" : "inline")
                 + "; filename*=UTF-8''"
-                + FILE_NAME.escape(name))
-        .putHeader("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox")
-        .end(Buffer.buffer(bytes));
+                + Links.escape(name))
+        .putHeader(
+            "Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
   }
 }

@@ -73,6 +73,10 @@ final class Gate {
     router.route().handler(this::checkSession);
   }
 
+  static boolean hasAdmitted(RoutingContext context) {
+    return context.get(COOKIE, false);
+  }
+
   private void checkSender(RoutingContext context) {
     HttpServerRequest request = context.request();
     HEADERS.forEach(context.response()::putHeader);
@@ -114,8 +118,10 @@ final class Gate {
 
   private void checkSession(RoutingContext context) {
     Cookie cookie = context.request().getCookie(COOKIE);
-    if (cookie != null && matches(session, cookie.getValue())) {
-      context.next();
+    if (cookie != null
+        && matches(session, cookie.getValue())
+        && context.normalizedPath().startsWith(root)) {
+      context.put(COOKIE, true).next();
     } else {
       context.fail(401);
     }

@@ -34,6 +34,10 @@ async function refresh() {
   try {
     const response = await fetch(location.href);
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    // A part with `data-shape` changes its id when the page needs other forms, as on admission.
+    if (response.ok && all("[data-shape]").some((part) => !fresh.getElementById(part.id))) {
+      if (!isInUse(document)) location.reload();
+    }
     let complete = true;
     for (const region of all("[data-live]")) {
       const html = fresh.getElementById(region.id)?.innerHTML;

@@ -1,11 +1,17 @@
 package io.rondo.sns.web.view;
 
+import io.rondo.sns.Person;
 import java.text.BreakIterator;
 import java.util.Locale;
 
 /** How a person is shown: a name, and a disc whose colour is the account's own. */
 public record Face(String id, String name) {
   private static final int HUES = 8;
+
+  /** Returns a person's face. */
+  public static Face of(Person person) {
+    return new Face(person.id().toString(), person.name());
+  }
 
   /** Returns the address of the person's page. */
   public String url() {

@@ -3,6 +3,7 @@ package io.rondo.sns.web.view;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +17,11 @@ import java.util.function.Function;
  * @param leftOut how many people within two steps there was no room for
  */
 public record FriendPicture(List<Disc> discs, List<Tie> ties, int leftOut) {
-  /** The side of the square, in the picture's own units. */
-  public static final int SIDE = 640;
-
   private static final int INNER_RING = 165;
   private static final int OUTER_RING = 275;
+
+  /** Room for a disc and its name. */
+  private static final int MARGIN = 55;
 
   /** As many discs as fit on the inner ring, where each wedge has at most one. */
   private static final int MAX_WEDGES = 20;
@@ -42,6 +43,20 @@ public record FriendPicture(List<Disc> discs, List<Tie> ties, int leftOut) {
     public boolean isDirect() {
       return from.steps() == 0;
     }
+  }
+
+  /** A rectangle, from its top left corner. */
+  public record Box(int x, int y, int width, int height) {}
+
+  /** Returns the part of the plane that has something in it. */
+  public Box box() {
+    IntSummaryStatistics x = discs.stream().mapToInt(Disc::x).summaryStatistics();
+    IntSummaryStatistics y = discs.stream().mapToInt(Disc::y).summaryStatistics();
+    return new Box(
+        x.getMin() - MARGIN,
+        y.getMin() - MARGIN,
+        x.getMax() - x.getMin() + 2 * MARGIN,
+        y.getMax() - y.getMin() + 2 * MARGIN);
   }
 
   /** Lays out the people within two steps of {@code centre}. */
@@ -88,8 +103,8 @@ public record FriendPicture(List<Disc> discs, List<Tie> ties, int leftOut) {
     int ring = steps == 0 ? 0 : steps == 1 ? INNER_RING : OUTER_RING;
     return new Disc(
         face,
-        SIDE / 2 + (int) Math.round(ring * Math.sin(angle)),
-        SIDE / 2 - (int) Math.round(ring * Math.cos(angle)),
+        (int) Math.round(-ring * Math.cos(angle)),
+        (int) Math.round(-ring * Math.sin(angle)),
         steps);
   }
 

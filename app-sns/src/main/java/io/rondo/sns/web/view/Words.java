@@ -7,9 +7,10 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.Year;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.format.FormatStyle;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -25,7 +26,8 @@ public enum Words {
 
   private final Locale locale;
   private final ResourceBundle texts;
-  private final DateTimeFormatter times;
+  private final DateTimeFormatter thisYear;
+  private final DateTimeFormatter otherYears;
 
   Words(Locale locale) {
     this.locale = locale;
@@ -35,10 +37,8 @@ public enum Words {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    times =
-        DateTimeFormatter.ofLocalizedDateTime(FormatStyle.MEDIUM, FormatStyle.SHORT)
-            .withLocale(locale)
-            .withZone(ZoneId.systemDefault());
+    thisYear = DateTimeFormatter.ofPattern(texts.getString("time.thisYear"), locale);
+    otherYears = DateTimeFormatter.ofPattern(texts.getString("time.otherYears"), locale);
   }
 
   /** Returns the words for a two-letter code, if the client speaks that language. */
@@ -66,7 +66,9 @@ public enum Words {
 
   /** Returns a date and time, in this machine's zone. */
   public String time(Instant instant) {
-    return times.format(instant);
+    ZonedDateTime time = instant.atZone(ZoneId.systemDefault());
+    return time.format(
+        time.getYear() == Year.now(time.getZone()).getValue() ? thisYear : otherYears);
   }
 
   Set<String> keys() {
