@@ -29,7 +29,8 @@ public final class Failure extends RuntimeException {
     return this;
   }
 
-  Exit exit() {
+  /** Returns the status that the command ends with. */
+  public Exit exit() {
     return exit;
   }
 }

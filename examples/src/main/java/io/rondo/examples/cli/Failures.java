@@ -12,10 +12,11 @@ import java.nio.file.NoSuchFileException;
 import java.util.concurrent.CompletionException;
 
 /** Turns whatever a command threw into one line and an exit status. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
-  static Failure explain(Throwable thrown) {
+  /** Returns what to tell the user of {@code thrown}. */
+  public static Failure explain(Throwable thrown) {
     if (thrown instanceof CompletionException && thrown.getCause() != null) {
       return explain(thrown.getCause());
     }

@@ -13,6 +13,7 @@ import io.rondo.examples.cli.JsonOption;
 import io.rondo.examples.cli.RoutingName;
 import io.rondo.examples.cli.Subcommand;
 import io.rondo.examples.cli.Terminal;
+import io.rondo.examples.sns.SnsDemoCommand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +27,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "demo",
     description = "Starts real nodes on loopback, stores, crashes some, and reads back.",
-    footer = {"%nExample:", "  rondo demo --routing symphony"})
+    footer = {"%nExample:", "  rondo demo --routing symphony"},
+    subcommands = SnsDemoCommand.class)
 public final class DemoCommand extends Subcommand {
   private static final int MEMBERS = 7;
   private static final int COPIES = 3;

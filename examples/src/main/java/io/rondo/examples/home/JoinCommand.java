@@ -42,6 +42,17 @@ public final class JoinCommand extends Subcommand {
           ? e
           : Failure.badInput("%s: %s", file, e.getMessage()).causedBy(e);
     }
+    terminal.print(
+        "Joined a ring of %d. Commands with the home %s now reach it.",
+        takeUp(invitation, network, terminal), home.directory());
+    terminal.note("To hold a share of its data too, run `rondo node --listen THIS_HOST:7400`.");
+    return Exit.DONE;
+  }
+
+  /** Binds the home to the invitation's network, and returns how many members that has. */
+  static int takeUp(InvitationFile invitation, NetworkOptions network, Terminal terminal)
+      throws IOException {
+    Home home = network.home(terminal);
     home.admit(invitation.pass());
     // A new invitation is also the cure for a lost or damaged certificate.
     boolean replacing = invitation.ticket().isPresent() && home.isBound();
@@ -64,10 +75,7 @@ public final class JoinCommand extends Subcommand {
       members = client.members().join().size();
     }
     home.adopt(pass, seeds);
-    terminal.print(
-        "Joined a ring of %d. Commands with the home %s now reach it.", members, home.directory());
-    terminal.note("To hold a share of its data too, run `rondo node --listen THIS_HOST:7400`.");
-    return Exit.DONE;
+    return members;
   }
 
   /** The invitation is spent once this returns, so the home is bound at once. */

@@ -41,6 +41,11 @@ final class SeedKeeper {
 
   /** Returns the seeds to start with: those named, and every other member that is remembered. */
   List<Address> seedsFor(Endpoint endpoint) throws IOException {
+    return seedsFor(endpoint, NodeFolders.anyHasRun(home));
+  }
+
+  /** As {@link #seedsFor(Endpoint)}, for a node that knows whether its home has held data. */
+  List<Address> seedsFor(Endpoint endpoint, boolean hasRun) throws IOException {
     List<Address> remembered = new ArrayList<>();
     for (Address seed : home.seeds()) {
       if (!endpoint.isAt(seed)) {
@@ -51,7 +56,7 @@ final class SeedKeeper {
     remembered.sort(Comparator.comparing(NetworkOptions::isLoopback));
     List<Address> seeds = new ArrayList<>(named);
     seeds.addAll(remembered);
-    if (named.isEmpty() && !remembered.isEmpty() && NodeFolders.anyHasRun(home)) {
+    if (named.isEmpty() && !remembered.isEmpty() && hasRun) {
       // A home that was only ever a guest has no business founding the ring anew.
       // Among its own seeds, it founds a ring only if none of the others is on one.
       seeds.add(endpoint.own());

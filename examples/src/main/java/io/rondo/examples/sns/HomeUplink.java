@@ -1,0 +1,174 @@
+package io.rondo.examples.sns;
+
+import static io.rondo.examples.home.NodeFolders.ROUTING;
+import static io.rondo.examples.node.Resident.LISTEN;
+
+import io.rondo.core.Node;
+import io.rondo.core.error.RefusedException;
+import io.rondo.core.error.UnreachableException;
+import io.rondo.core.error.WrongRoutingException;
+import io.rondo.core.transport.Address;
+import io.rondo.core.transport.Peer;
+import io.rondo.examples.cli.Terminal;
+import io.rondo.examples.home.Advice;
+import io.rondo.examples.home.Folder;
+import io.rondo.examples.home.Home;
+import io.rondo.examples.home.NetworkOptions;
+import io.rondo.examples.home.Pass;
+import io.rondo.examples.home.WayIn;
+import io.rondo.examples.node.Resident;
+import io.rondo.sns.Club;
+import io.rondo.sns.web.Uplink;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches the network of a home, and founds one or takes up an invitation if it has none.
+ *
+ * <p>The device holds copies if it founds the ring, is told where to listen, or its user has agreed
+ * to. It then listens on loopback if the whole ring does, and otherwise on every interface. If the
+ * ring cannot dial it, it is a client.
+ */
+final class HomeUplink implements Uplink, AutoCloseable {
+
+  private static final String ADVERTISE = "advertise";
+  private static final String SHARE = "share";
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final int CATCH_UP_ROUNDS = 30;
+  private static final int MAX_SEEDS = 8;
+
+  private final DeviceOptions options;
+  private final Home home;
+  private final Folder folder;
+  private final Terminal terminal;
+  private final boolean staying;
+  private boolean undiallable;
+  private @Nullable Resident resident;
+
+  /** A command that is not {@code staying} does not become a member only to leave again. */
+  HomeUplink(DeviceOptions options, Folder folder, Terminal terminal, boolean staying) {
+    this.options = options;
+    this.home = options.network.home(terminal);
+    this.folder = folder;
+    this.terminal = terminal;
+    this.staying = staying;
+  }
+
+  @Override
+  public synchronized Node enter(String wayIn, boolean share) throws IOException {
+    WayIn.takeUp(wayIn, options.network, terminal);
+    folder.keep(SHARE, Boolean.toString(share));
+    return connect();
+  }
+
+  @Override
+  public synchronized Node connect() throws IOException {
+    for (int round = 0; ; round++) {
+      Resident running = resident != null ? resident : start();
+      resident = running;
+      try {
+        running.node().ready(PATIENCE).join();
+        remember(running);
+        return running.node();
+      } catch (CompletionException e) {
+        Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+        if (round == CATCH_UP_ROUNDS || !overcome(cause)) {
+          throw Advice.notIn(cause, home);
+        }
+      }
+    }
+  }
+
+  /** Prepares another try, if one could go better. */
+  private boolean overcome(Throwable problem) throws IOException {
+    if (problem instanceof WrongRoutingException wrong) {
+      folder.keep(ROUTING, wrong.ringRouting());
+    } else if (problem instanceof RefusedException refusal
+        && refusal.reason() == RefusedException.Reason.WRONG_ADDRESS
+        && options.listen == null) {
+      terminal.note(
+          "The ring cannot dial this computer, so it keeps no copies: %s", refusal.getMessage());
+      undiallable = true;
+    } else {
+      return !(problem instanceof RefusedException || problem instanceof UnreachableException);
+    }
+    close();
+    return true;
+  }
+
+  private Resident start() throws IOException {
+    List<Address> named = options.network.namedSeeds(terminal);
+    Pass pass =
+        named.isEmpty() && options.network.pass(terminal).isEmpty() ? home.foundNetwork() : pass();
+    Optional<Address> listen =
+        options.listen != null ? Optional.of(options.listen) : recall(LISTEN);
+    if (listen.isEmpty()) {
+      listen = usualAddress(Stream.concat(named.stream(), home.seeds().stream()).toList());
+    }
+    if (listen.isEmpty() || undiallable) {
+      return Resident.client(home, pass, named);
+    }
+    return Resident.member(home, pass, named, folder, listen.get(), advertised().orElse(null));
+  }
+
+  private Optional<Address> usualAddress(List<Address> seeds) throws IOException {
+    boolean share = folder.recall(SHARE).map(Boolean::parseBoolean).orElse(false);
+    boolean local = seeds.stream().allMatch(NetworkOptions::isLoopback);
+    return seeds.isEmpty() || (staying && share)
+        ? Optional.of(new Address(local ? "127.0.0.1" : "0.0.0.0", 0))
+        : Optional.empty();
+  }
+
+  /** A new address to listen on ends what was advertised for the old one. */
+  private Optional<Address> advertised() throws IOException {
+    return options.advertise != null || options.listen != null
+        ? Optional.ofNullable(options.advertise)
+        : recall(ADVERTISE);
+  }
+
+  private Optional<Address> recall(String name) throws IOException {
+    return folder.recall(name).map(Address::parse);
+  }
+
+  private void remember(Resident ready) throws IOException {
+    if (ready.listening().isPresent()) {
+      folder.keep(LISTEN, ready.listening().get().toString());
+      folder.keep(ADVERTISE, advertised().map(Address::toString).orElse(""));
+    }
+    rememberMembers();
+  }
+
+  /** Keeps the ring's present members as seeds, so that the device outlives those it joined by. */
+  synchronized void rememberMembers() throws IOException {
+    if (resident != null) {
+      home.remember(pass(), seeds(resident.node()));
+    }
+  }
+
+  @Override
+  public synchronized String wayIn() throws IOException {
+    return WayIn.to(pass(), seeds(connect()), Club.USUAL_LIFETIME, home, terminal);
+  }
+
+  private static List<Address> seeds(Node node) {
+    return node.members().join().stream().map(Peer::address).limit(MAX_SEEDS).toList();
+  }
+
+  private Pass pass() throws IOException {
+    return options.network.pass(terminal).orElseThrow(() -> Advice.noNetwork(home));
+  }
+
+  @Override
+  public synchronized void close() {
+    if (resident != null) {
+      resident.close();
+      resident = null;
+    }
+  }
+}
