@@ -19,6 +19,7 @@ import io.rondo.examples.proxy.ProxyCommand;
 import io.rondo.examples.proxy.TrusteesCommand;
 import io.rondo.examples.search.SearchCommand;
 import io.rondo.examples.sim.SimCommand;
+import io.rondo.examples.sns.SnsCommand;
 import io.rondo.examples.sql.SqlCommand;
 import io.rondo.examples.status.AcceptLossCommand;
 import io.rondo.examples.status.StatusCommand;
@@ -60,6 +61,7 @@ import picocli.CommandLine.ScopeType;
       GroupCommand.class,
       SqlCommand.class,
       SearchCommand.class,
+      SnsCommand.class,
       ProxyCommand.class,
       TrusteesCommand.class,
       RingCommand.class,
