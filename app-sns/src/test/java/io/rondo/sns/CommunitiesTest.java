@@ -114,6 +114,8 @@ class CommunitiesTest extends SimulatedTown {
       CommunityInsider removed = new CommunityInsider(sim.anyNode(), town.folderOf(tomo));
       ContentKey kept = removed.keys(nao.id(), NAME).orElseThrow().current();
       assertThat(read(aki, removed.post(BOARD, kept, "while a member"))).isPresent();
+      tomo.posts().comment(early, "a comment").join();
+      assertThat(aki.posts().comments(early).join()).hasSize(1);
 
       nao.communities().remove(NAME, tomo.id()).join();
 
@@ -121,6 +123,8 @@ class CommunitiesTest extends SimulatedTown {
       assertThat(removed.keyOf(late)).isNotEqualTo(kept.id());
       assertThat(holdsKeyOf(town, tomo, late, nao)).isFalse();
       assertThat(read(tomo, late)).isEmpty();
+      assertThat(aki.posts().comments(early).join()).isEmpty();
+      assertRefused(Reason.NOT_FOUND, () -> tomo.posts().comment(late, "no").join());
       assertRefused(Reason.NOT_ALLOWED, () -> post(tomo, BOARD, "no"));
       assertThat(read(aki, removed.post(BOARD, kept, "with the old key"))).isEmpty();
       assertThat(board(nao)).containsExactly("late", "early");

@@ -79,7 +79,7 @@ class CommunitySocketsTest {
           .isEqualTo("restricted-message");
       assertThat(tomo.communities().secrets(NAME).open(secret).join())
           .contains("restricted-secret");
-      post(tomo, BOARD, "restricted-reply");
+      tomo.posts().comment(post(tomo, BOARD, "restricted-reply"), "restricted-comment").join();
       assertThat(tomo.search().posts("post", 10).join().items())
           .extracting(Post::text)
           .containsExactly("public-post");

@@ -14,7 +14,7 @@ record Name(String folded) {
 
   /** NFKC makes up to 18 characters of one. */
   Name {
-    checkArgument(folded.length() <= 18 * MAX_CHARS, "a name is too long");
+    folded = Limits.text("a name", folded, 18 * MAX_CHARS);
   }
 
   static Name of(String spelling) {

@@ -14,6 +14,7 @@ import java.util.List;
  */
 record Revision(Name page, String text, List<PostId> base, List<Link> earlier) {
   static final int MAX_EARLIER = 16;
+  private static final int MAX_BASE = 1000;
 
   /**
    * A revision and its hash. Whoever links to one vouches for it, and its author cannot alter it.
@@ -26,6 +27,7 @@ record Revision(Name page, String text, List<PostId> base, List<Link> earlier) {
 
   Revision {
     text = Limits.text("a page", text, Draft.MAX_CHARS);
+    checkArgument(base.size() <= MAX_BASE, "an edit joins up to %s revisions", MAX_BASE);
     checkArgument(earlier.size() <= MAX_EARLIER + base.size(), "too many links");
   }
 }
