@@ -212,9 +212,11 @@ class CrashedCallerTest {
     for (Node member : sim.nodes()) {
       sim.pause(member, Duration.ofSeconds(20));
       sim.advance(Duration.ofSeconds(5));
-      sql.transact(s -> s.execute(RAISE + " WHERE id = 1"));
+      // A row for each, as a member that wakes may grant a lock that was given up long ago.
+      int row = 1 + sim.nodes().indexOf(member);
+      sql.transact(s -> s.execute(RAISE + " WHERE id = ?", row));
       Duration start = sim.elapsed();
-      sql.transact(s -> s.execute(RAISE + " WHERE id = 1"));
+      sql.transact(s -> s.execute(RAISE + " WHERE id = ?", row));
       assertThat(sim.elapsed().minus(start)).isLessThan(Duration.ofSeconds(1));
       sim.advance(Duration.ofSeconds(30));
     }
