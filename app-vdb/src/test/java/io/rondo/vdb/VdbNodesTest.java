@@ -19,17 +19,18 @@ class VdbNodesTest {
   private static final String JOIN =
       "SELECT SUM(LENGTH(a.s)) FROM t a LEFT JOIN t b ON b.id = a.id + (SELECT MAX(n) FROM u) WHERE b.id > ?";
 
-  private final Simulation sim = Simulation.of(1, Chord.routing(), 4);
+  // No member has every range, so a query that is run shows in the traffic.
+  private final Simulation sim = Simulation.of(1, Chord.routing(), 6);
   private final Node caller = sim.addClient();
   private final Database db;
   private final Session sql;
 
   VdbNodesTest() {
     sim.nodes().forEach(node -> Databases.host(node, Twins.BY_HAND));
-    db = Databases.create(sim.addClient(), "db", 2);
+    db = Databases.create(sim.addClient(), "db", 4);
     sql = db.session();
     sql.execute("CREATE TABLE t(id INT PRIMARY KEY, s VARCHAR)");
-    sql.execute("INSERT INTO t SELECT x, REPEAT('x', 1000) FROM SYSTEM_RANGE(1, 200) r(x)");
+    sql.execute("INSERT INTO t SELECT x, REPEAT('x', 2000) FROM SYSTEM_RANGE(1, 200) r(x)");
     sql.execute("CREATE TABLE u AS SELECT 1 n");
   }
 
@@ -98,7 +99,7 @@ class VdbNodesTest {
 
   @Test
   void whatIsLargeOrWritesIsLeftToTheCaller() {
-    String large = "SELECT REPEAT(s, 10) FROM t";
+    String large = "SELECT REPEAT(s, 3) FROM t";
     String writing = "SELECT * FROM FINAL TABLE (INSERT INTO u VALUES (2))";
     for (String query : List.of(large, writing)) {
       assertThat(Enquiry.of("db", query).putTo(caller)).isEmpty();
