@@ -1,6 +1,5 @@
 package io.rondo.vdb.h2;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
@@ -94,7 +93,10 @@ final class RemoteIndex extends BareIndex {
     if (indexType.isScan()) {
       return Span.ROWS;
     }
-    TableFilter user = requireNonNull(filter);
+    TableFilter user = filter;
+    if (user == null) {
+      return null;
+    }
     List<Bounds> searches = new ArrayList<>();
     sought = searches;
     try {

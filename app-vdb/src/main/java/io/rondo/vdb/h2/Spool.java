@@ -125,7 +125,8 @@ final class Spool implements Result {
     if (flow != null) {
       failure =
           new SqlException(
-              "24000", "the session was closed or rolled back before this result had been read");
+              "24000",
+              "this result was closed, or its session closed or rolled back, before its end");
       endStream();
     }
   }

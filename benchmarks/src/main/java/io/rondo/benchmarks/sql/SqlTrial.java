@@ -37,6 +37,7 @@ final class SqlTrial implements Callable<Integer> {
   private static final int GROUP_ROWS = ROWS / GROUPS;
   private static final int THREADS = 16;
   private static final int LOAD_ROWS = 100;
+  private static final int WARMUP_PASSES = 4;
 
   /** A row in milliseconds is of one thread. */
   private record Row(String label, int threads, Consumer<Client> call) {
@@ -78,9 +79,12 @@ final class SqlTrial implements Callable<Integer> {
         rows.addAll(storeRows(rondo.members.nodes.get(0).bucket("rows", String.class)));
       }
       rows.removeIf(row -> !options.rows.matcher(row.label()).find());
-      for (Row row : rows) {
-        pace.profile(
-            contender + "-warmup", () -> rate(clients, row, pace.warmup().dividedBy(rows.size())));
+      // Each row undoes some of what was compiled for the others, until all have been seen.
+      Duration turn = pace.warmup().dividedBy((long) WARMUP_PASSES * Math.max(1, rows.size()));
+      for (int pass = 0; pass < WARMUP_PASSES; pass++) {
+        for (Row row : rows) {
+          pace.profile(contender + "-warmup", () -> rate(clients, row, turn));
+        }
       }
       for (Row row : rows) {
         pace.profile(
