@@ -1,7 +1,12 @@
 package io.rondo.core.identity;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import org.bouncycastle.crypto.params.ECPublicKeyParameters;
@@ -17,6 +22,17 @@ public final class SigningKey {
   /** The key also signs TLS handshakes, none of which starts like this. */
   private static final byte[] DOMAIN = "rondo signature 1".getBytes(UTF_8);
 
+  /**
+   * Digests of key, signature and message that were found good. A record is checked on each read,
+   * and the digest costs a hundredth of the check.
+   */
+  private static final Cache<HashCode, Boolean> VERIFIED =
+      CacheBuilder.newBuilder().maximumSize(32_768).build();
+
+  /** A point keeps the tables that its first check builds, which makes later ones quicker. */
+  private static final Cache<HashCode, SigningKey> RECENT =
+      CacheBuilder.newBuilder().maximumSize(512).build();
+
   private final ECPublicKeyParameters point;
   private final NodeId id;
 
@@ -31,7 +47,16 @@ public final class SigningKey {
    * @throws IllegalArgumentException if it is not a P-256 key
    */
   public static SigningKey fromBytes(byte[] encoded) {
-    return new SigningKey(encoded);
+    checkArgument(encoded.length == BYTES, "not a P-256 public key");
+    return RECENT
+        .asMap()
+        .computeIfAbsent(HashCode.fromBytes(encoded), unused -> new SigningKey(encoded));
+  }
+
+  /** Forgets which signatures this process has checked, so that a first reading can be timed. */
+  public static void forgetVerified() {
+    VERIFIED.invalidateAll();
+    RECENT.invalidateAll();
   }
 
   /** Returns the id of the key's owner. */
@@ -41,7 +66,19 @@ public final class SigningKey {
 
   /** Says whether {@code signature} came from {@link Identity#sign} with these arguments. */
   public boolean verifies(String purpose, byte[] message, byte[] signature) {
-    return P256.verifyPlain(point, framed(purpose, message), signature);
+    if (signature.length != SIGNATURE_BYTES) {
+      return false;
+    }
+    byte[] framed = framed(purpose, message);
+    HashCode claim = Hashing.sha256().hashBytes(Bytes.concat(id.toBytes(), signature, framed));
+    if (VERIFIED.getIfPresent(claim) != null) {
+      return true;
+    }
+    boolean good = P256.verifyPlain(point, framed, signature);
+    if (good) {
+      VERIFIED.put(claim, true);
+    }
+    return good;
   }
 
   static byte[] framed(String purpose, byte[] message) {
