@@ -139,6 +139,10 @@ class AudienceTest extends SimulatedTown {
     try (Town town = town(Governance.OPERATOR)) {
       Member nao = town.founder();
       Member tomo = town.add("Tomo");
+      sim.anyNode()
+          .sets("sns/notices/1", byte[].class)
+          .add(nao.id() + "/friends/" + nao.id(), new byte[] {-1})
+          .join();
       tomo.people().befriend(nao.id()).join();
       assertThat(names(nao.people().requests())).containsExactly("Tomo");
       assertThat(names(tomo.people().asked())).containsExactly("Founder");

@@ -60,6 +60,9 @@ class MembershipTest extends SimulatedTown {
       assertThat(read(nao, insider.post("past the client"))).isEmpty();
       assertThat(nao.posts().timeline(10).join().posts()).isEmpty();
       assertThat(read(rogue, post(nao, Audience.friends(), "after"))).isEmpty();
+      assertThat(texts(rogue.posts().by(rogue.id(), 10)))
+          .as("still theirs to export")
+          .contains("while a member");
       rogue.close();
       assertThat(town.reopen(rogue).people().get(rogue.id()).join().orElseThrow().standing())
           .isEqualTo(Standing.EXPELLED);

@@ -101,16 +101,11 @@ public final class Accounts implements Signers, Registration {
   /** Publishes a device's card. Its key names the account, so no other can claim the device's. */
   CompletableFuture<Void> write(Pen pen, Card card) {
     byte[] bytes = Cbor.encode(card);
-    checkArgument(
-        Stated.parse(pen.account(), bytes).isPresent(), "the profile cannot be written as FOAF");
+    Tracked own = tracked.computeIfAbsent(pen.account(), Tracked::new);
+    checkArgument(own.parse(bytes).isPresent(), "the profile cannot be written as FOAF");
     return bucket
         .put(pen.device(), CARD + pen.account(), bytes)
-        .thenAccept(
-            sequence ->
-                tracked
-                    .computeIfAbsent(pen.account(), Tracked::new)
-                    .cardOf(pen.device().id())
-                    .offer(new Signed<>(bytes, sequence)));
+        .thenAccept(sequence -> own.cardOf(pen.device().id()).offer(new Signed<>(bytes, sequence)));
   }
 
   @Override
@@ -123,6 +118,7 @@ public final class Accounts implements Signers, Registration {
     private final AccountId id;
     private final Mirror<Root> root;
     private final Map<NodeId, Mirror<Stated>> cards = new ConcurrentHashMap<>();
+    private volatile Optional<Stated> lastParsed = Optional.empty();
 
     Tracked(AccountId id) {
       this.id = id;
@@ -135,16 +131,17 @@ public final class Accounts implements Signers, Registration {
               () -> listeners.tell(id));
     }
 
+    /** An account's devices mostly make the same statement, whose RDF is then read once. */
+    Optional<Stated> parse(byte[] card) {
+      Optional<Stated> stated = Stated.parse(id, card, lastParsed);
+      lastParsed = stated;
+      return stated;
+    }
+
     Mirror<Stated> cardOf(NodeId device) {
       return cards.computeIfAbsent(
           device,
-          unused ->
-              new Mirror<>(
-                  bucket,
-                  device,
-                  CARD + id,
-                  bytes -> Stated.parse(id, bytes),
-                  () -> listeners.tell(id)));
+          unused -> new Mirror<>(bucket, device, CARD + id, this::parse, () -> listeners.tell(id)));
     }
 
     CompletableFuture<Household> seat(Root signed, boolean fresh) {

@@ -1,6 +1,7 @@
 package io.rondo.sns.account;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.rondo.core.identity.Identity;
 import io.rondo.sns.AccountId;
@@ -16,6 +17,7 @@ import io.rondo.sns.record.Stamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -39,6 +41,9 @@ public final class Self {
   private final ReadingKeys readingKeys;
   private final Batches<String, Edit, Void> edits = new Batches<>((key, batch) -> apply(batch));
   private volatile Facts facts;
+
+  /** Digests of the stored versions that {@link #facts} holds already, and so need no opening. */
+  private volatile Set<String> absorbed = Set.of();
 
   /** Makes one that knows no facts until the first {@link #sync}. */
   public Self(Pen pen, Accounts accounts, Documents documents, ReadingKeys readingKeys) {
@@ -104,11 +109,12 @@ public final class Self {
                     .thenCompose(
                         decided -> {
                           facts = decided.facts;
+                          absorbed = decided.absorbed;
                           return publish(household, decided, batch);
                         }));
   }
 
-  private record Decided(Facts facts, Identity readingKey) {}
+  private record Decided(Facts facts, Identity readingKey, Set<String> absorbed) {}
 
   private CompletableFuture<Decided> decide(List<Edit> batch) {
     AtomicReference<Decided> decided = new AtomicReference<>();
@@ -123,7 +129,7 @@ public final class Self {
                         key -> {
                           Facts merged = open(versions);
                           batch.forEach(edit -> edit.facts.accept(merged));
-                          decided.set(new Decided(merged, key));
+                          decided.set(new Decided(merged, key, digestsOfOpenable(versions)));
                           return merged.isChanged()
                               ? Optional.of(Sealed.of(key.toPublic(), FACTS, merged.toForm()))
                               : Optional.empty();
@@ -131,11 +137,19 @@ public final class Self {
         .thenApply(written -> requireNonNull(decided.get()));
   }
 
+  private Set<String> digestsOfOpenable(List<Sealed> versions) {
+    return versions.stream()
+        .filter(it -> readingKeys.all().containsKey(it.reader()))
+        .map(Cbor::digest)
+        .collect(toSet());
+  }
+
   private Facts open(List<Sealed> versions) {
     return new Facts(
         Stream.concat(
                 Stream.of(facts.toForm()),
                 versions.stream()
+                    .filter(it -> !absorbed.contains(Cbor.digest(it)))
                     .flatMap(it -> it.open(readingKeys.all(), FACTS, Facts.Form.class).stream()))
             .toList(),
         pen.clock());

@@ -16,9 +16,15 @@ import java.util.Set;
 /** A card with its FOAF document read. */
 public record Stated(Card card, Profile profile, Set<AccountId> knows) {
   /** Reads a card. One whose FOAF is malformed, or is about someone else, says nothing. */
-  static Optional<Stated> parse(AccountId account, byte[] bytes) {
+  static Optional<Stated> parse(AccountId account, byte[] bytes, Optional<Stated> earlier) {
     try {
-      return Cbor.decode(bytes, Card.class).map(card -> of(account, card));
+      return Cbor.decode(bytes, Card.class)
+          .map(
+              card ->
+                  earlier
+                      .filter(it -> it.card.statement().equals(card.statement()))
+                      .map(it -> new Stated(card, it.profile, it.knows))
+                      .orElseGet(() -> of(account, card)));
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }

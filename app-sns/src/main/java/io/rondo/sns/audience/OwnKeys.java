@@ -91,7 +91,9 @@ public final class OwnKeys {
               return new Readers(
                   circle.everyone().stream().map(Dossier::readingKey).toList(),
                   barred,
-                  forWriting && steps > 0 ? Optional.of(circle.version()) : Optional.empty());
+                  fresh
+                      ? Optional.of(new Readers.Basis(circle.version(), forWriting && steps > 0))
+                      : Optional.empty());
             });
   }
 }

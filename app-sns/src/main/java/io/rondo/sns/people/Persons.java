@@ -69,14 +69,15 @@ public final class Persons {
                 }));
   }
 
-  /** Returns a member whose writings we show: one in good standing, whom we do not block. */
+  /** Returns a member whose writings we show: this one, or one in good standing and not blocked. */
   public CompletableFuture<Optional<Person>> shown(AccountId id) {
     return get(id).thenApply(found -> found.filter(Persons::isShown));
   }
 
   /** See {@link #shown}. */
   public static boolean isShown(Person person) {
-    return person.standing() == Standing.MEMBER && person.relation() != Relation.BLOCKED;
+    return person.relation() == Relation.SELF
+        || (person.standing() == Standing.MEMBER && person.relation() != Relation.BLOCKED);
   }
 
   /** Returns the present members among some accounts, by name. */

@@ -137,7 +137,8 @@ public final class Keyrings {
     wanted.keys().forEach(reader -> readers.put(reader.id(), reader));
     List<Keys> held = unlock(name, versions);
     Optional<Keys> before = merged(name, held);
-    String basis = wanted.basis().orElse(versions.isEmpty() ? "" : versions.get(0).basis);
+    Readers.Basis now = wanted.basis().orElse(new Readers.Basis("", false));
+    String basis = now.strict() || versions.isEmpty() ? now.digest() : versions.get(0).basis;
     boolean sound =
         before.isPresent()
             && held.size() == versions.size()
@@ -166,7 +167,7 @@ public final class Keyrings {
             .map(reader -> seal(name, reader, keys.current()))
             .toList());
     byte[] locked = keys.current().encrypt(name.context(), Cbor.encode(keys));
-    return Optional.of(new Ring(keys.current().id(), basis, seals, locked));
+    return Optional.of(new Ring(keys.current().id(), sound ? basis : now.digest(), seals, locked));
   }
 
   /** A reader who publishes a key that nothing can be sealed to harms nobody else. */

@@ -10,10 +10,17 @@ import java.util.Optional;
  * Whom a keyring is for.
  *
  * @param barred see {@link Keys#barred}
- * @param basis if present, the key is also replaced when this differs from what it was made with
+ * @param basis the state of affairs from which they follow, which is kept with a new key
  */
 public record Readers(
-    Collection<PublicIdentity> keys, List<AccountId> barred, Optional<String> basis) {
+    Collection<PublicIdentity> keys, List<AccountId> barred, Optional<Basis> basis) {
+  /**
+   * A state of affairs.
+   *
+   * @param strict whether a key that was made in another is replaced, though no reader is gone
+   */
+  public record Basis(String digest, boolean strict) {}
+
   /** Returns readers who do not pass keys on. */
   public static Readers of(Collection<PublicIdentity> keys) {
     return new Readers(keys, List.of(), Optional.empty());
