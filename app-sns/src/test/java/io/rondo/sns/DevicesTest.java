@@ -63,6 +63,22 @@ class DevicesTest extends SimulatedTown {
   }
 
   @Test
+  void invitationsMadeAtOnceOnTwoDevicesAreBothGoodAtOnce() {
+    try (Town town = town(Governance.OPERATOR)) {
+      List<Member> devices = List.of(town.founder(), town.link(town.founder()));
+      settle();
+      List<Invitation> made =
+          devices.stream().map(each -> each.club().invite("")).toList().stream()
+              .map(CompletableFuture::join)
+              .toList();
+      devices.forEach(Member::close);
+      town.join(made.get(0), "One");
+      assertThat(names(town.join(made.get(1), "Two").club().members()))
+          .containsExactly("Founder", "One", "Two");
+    }
+  }
+
+  @Test
   void aRemovedDeviceLeavesItsPostsBehindAndCanNeitherReadNorWriteNorSpoil() {
     try (Town town = town(Governance.OPERATOR)) {
       Member tomo = town.founder();

@@ -5,6 +5,7 @@ import static io.rondo.sns.Town.befriend;
 import static io.rondo.sns.Town.names;
 import static io.rondo.sns.Town.post;
 import static io.rondo.sns.Town.read;
+import static io.rondo.sns.Town.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;

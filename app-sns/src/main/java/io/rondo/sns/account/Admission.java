@@ -176,13 +176,13 @@ public final class Admission implements Registration {
 
     private CompletableFuture<List<AccountId>> endorsedBy(Dossier sponsor) {
       Statement stated = sponsor.statement();
-      List<NodeId> tickets = stated.tickets().stream().limit(ticketsLeft).toList();
+      List<NodeId> tickets = sponsor.tickets().stream().limit(ticketsLeft).toList();
       ticketsLeft -= tickets.size();
       return Futures.present(tickets, ticket -> claimant(sponsor.id(), ticket, fresh))
           .thenApply(
               newcomers -> {
                 List<AccountId> all =
-                    Stream.concat(stated.endorsed().stream(), newcomers.stream())
+                    Stream.concat(sponsor.endorsed().stream(), newcomers.stream())
                         .distinct()
                         .limit(MAX_ACCOUNTS)
                         .toList();

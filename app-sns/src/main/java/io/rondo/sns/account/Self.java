@@ -169,7 +169,7 @@ public final class Self {
                 () ->
                     decided.facts.state(
                         id(),
-                        newest.map(Statement::stamp).orElse(Stamp.ZERO).next(pen.clock()),
+                        newest.map(Statement::stamp).orElse(Stamp.ZERO).successor(),
                         basis,
                         decided.readingKey.toPublic()));
     Card card = new Card(pen.node().id(), linked, statement);

@@ -95,7 +95,7 @@ public final class Arrival {
             admission.claimant(invitation.from(), ticket, true),
             (sponsor, claimant) ->
                 claimant.isEmpty()
-                    && sponsor.filter(it -> it.statement().tickets().contains(ticket)).isPresent())
+                    && sponsor.filter(it -> it.tickets().contains(ticket)).isPresent())
         .whenComplete((open, failure) -> admission.close())
         .thenAccept(Arrival::requireUnspent);
   }

@@ -10,7 +10,6 @@ import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Roll;
 import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.Futures;
-import io.rondo.sns.record.Stamp;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -145,9 +144,13 @@ public final class Circle {
    * it therefore shows that someone came and went between two searches.
    */
   public String version() {
-    Map<String, Stamp> stamps = new TreeMap<>();
+    Map<String, List<?>> stamps = new TreeMap<>();
     read.forEach(
-        (id, found) -> found.ifPresent(it -> stamps.put(id.toString(), it.statement().stamp())));
+        (id, found) ->
+            found.ifPresent(
+                it ->
+                    stamps.put(
+                        id.toString(), List.of(it.statement().stamp(), it.statement().basis()))));
     return Cbor.digest(stamps);
   }
 }

@@ -23,6 +23,11 @@ public record Stamp(BigInteger time) implements Comparable<Stamp> {
     return time.toByteArray();
   }
 
+  /** Returns the very next one, which all who write unaware of each other then share. */
+  public Stamp successor() {
+    return new Stamp(time.add(BigInteger.ONE));
+  }
+
   /** Returns a later one. */
   public Stamp next(InstantSource clock) {
     return new Stamp(time.add(BigInteger.ONE).max(BigInteger.valueOf(clock.millis())));
