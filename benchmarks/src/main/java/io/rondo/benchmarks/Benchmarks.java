@@ -8,6 +8,7 @@ import io.rondo.benchmarks.pki.PkiSuite;
 import io.rondo.benchmarks.proxy.ProxySuite;
 import io.rondo.benchmarks.revocation.RevocationSuite;
 import io.rondo.benchmarks.search.SearchSuite;
+import io.rondo.benchmarks.sns.SnsSuite;
 import io.rondo.benchmarks.sql.AnswersSuite;
 import io.rondo.benchmarks.sql.SqlSuite;
 import io.rondo.benchmarks.store.GrowthSuite;
@@ -41,6 +42,7 @@ import picocli.CommandLine.Spec;
       SqlSuite.class,
       AnswersSuite.class,
       SearchSuite.class,
+      SnsSuite.class,
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class Benchmarks {
