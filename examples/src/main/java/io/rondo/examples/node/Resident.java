@@ -19,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node that an application's command runs in its own folder: a client, or a member that holds all
- * that {@code rondo node} would.
+ * A node that an application's command runs in its own folder: a client, or a member that serves
+ * the store, search and certificates.
  */
 public final class Resident implements AutoCloseable {
   /** The file in which the command keeps {@link #listening}, once the member has been on a ring. */

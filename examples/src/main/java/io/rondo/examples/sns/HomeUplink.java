@@ -89,17 +89,23 @@ final class HomeUplink implements Uplink, AutoCloseable {
   private boolean overcome(Throwable problem) throws IOException {
     if (problem instanceof WrongRoutingException wrong) {
       folder.keep(ROUTING, wrong.ringRouting());
-    } else if (problem instanceof RefusedException refusal
-        && refusal.reason() == RefusedException.Reason.WRONG_ADDRESS
-        && options.listen == null) {
-      terminal.note(
-          "The ring cannot dial this computer, so it keeps no copies: %s", refusal.getMessage());
+    } else if (options.listen == null && isFailedDialBack(problem)) {
+      if (problem instanceof UnreachableException && recall(LISTEN).isPresent()) {
+        return true; // It has been dialled before and holds data, so it waits for the verdict.
+      }
+      terminal.note("This computer keeps no copies, as %s.", problem.getMessage());
       undiallable = true;
+      folder.keep(SHARE, Boolean.toString(false)); // Or every start would wait for the same answer.
     } else {
       return !(problem instanceof RefusedException || problem instanceof UnreachableException);
     }
     close();
     return true;
+  }
+
+  /** The ring first reports this as unreachable, and only after several tries as a refusal. */
+  private static boolean isFailedDialBack(Throwable problem) {
+    return String.valueOf(problem.getMessage()).contains("at its advertised address");
   }
 
   private Resident start() throws IOException {
