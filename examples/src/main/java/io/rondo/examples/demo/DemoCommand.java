@@ -14,6 +14,7 @@ import io.rondo.examples.cli.RoutingName;
 import io.rondo.examples.cli.Subcommand;
 import io.rondo.examples.cli.Terminal;
 import io.rondo.examples.sns.SnsDemoCommand;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
 /** {@code rondo demo}. */
 @Command(
     name = "demo",
-    description = "Starts real nodes on loopback, stores, crashes some, and reads back.",
+    description = "Starts real nodes on loopback, crashes some, and tours every module.",
     footer = {"%nExample:", "  rondo demo --routing symphony"},
     subcommands = SnsDemoCommand.class)
 public final class DemoCommand extends Subcommand {
@@ -53,7 +54,7 @@ public final class DemoCommand extends Subcommand {
   record Summary(String routing, int started, int crashed, int stored, int readBack) {}
 
   @Override
-  protected Exit run(Terminal terminal) {
+  protected Exit run(Terminal terminal) throws IOException {
     Terminal story =
         json.isSet()
             ? new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment())
@@ -63,23 +64,31 @@ public final class DemoCommand extends Subcommand {
       String[] seeds = startRing(network);
       story.print(
           "Started %d nodes on loopback, with %s routing and TLS.", members.size(), routing);
-      try (Node client = Node.builder(network, routing.routing()).client().join(seeds).start()) {
-        int readBack = storeAndCrash(client.bucket("squares", String.class), story);
-        if (json.isSet()) {
-          terminal.printJson(
-              new Summary(routing.toString(), MEMBERS, MEMBERS - members.size(), KEYS, readBack));
-        }
+      int readBack;
+      try (Node client = client(network, seeds)) {
+        readBack = storeAndCrash(client.bucket("squares", String.class), story);
       }
-      story.print("Nothing was lost. To run a ring of your own: rondo node");
+      story.print("Nothing was lost. The same ring carries all the rest:");
+      Tour.take(members, () -> client(network, members.get(0).address()), story);
+      story.print("To run a ring of your own: rondo node");
+      if (json.isSet()) {
+        terminal.printJson(
+            new Summary(routing.toString(), MEMBERS, MEMBERS - members.size(), KEYS, readBack));
+      }
       return Exit.DONE;
     } finally {
       members.forEach(Node::halt);
     }
   }
 
+  private Node client(Network network, String... seeds) {
+    return Node.builder(network, routing.routing()).client().join(seeds).start();
+  }
+
   private String[] startRing(Network network) {
     while (members.size() < MEMBERS) {
-      Node.Builder builder = Node.builder(network, routing.routing()).replicas(COPIES);
+      Node.Builder builder =
+          Tour.prepare(Node.builder(network, routing.routing())).replicas(COPIES);
       Node member = (members.isEmpty() ? builder : builder.join(members.get(0).address())).start();
       members.add(member);
       member.ready().join();
