@@ -31,7 +31,10 @@ import io.rondo.examples.store.RemoveCommand;
 import io.rondo.examples.store.WatchCommand;
 import io.rondo.examples.trust.TrustCommand;
 import io.rondo.examples.vpn.VpnCommand;
+import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -40,38 +43,41 @@ import picocli.CommandLine.ScopeType;
     name = "rondo",
     description = "Runs a ring of equal nodes that stores data, and talks to it.",
     footer = {"%nExample:", "  rondo demo"},
-    subcommands = {
-      DemoCommand.class,
-      SecretCommand.class,
-      NodeCommand.class,
-      InviteCommand.class,
-      JoinCommand.class,
-      PutCommand.class,
-      GetCommand.class,
-      RemoveCommand.class,
-      WatchCommand.class,
-      LoadCommand.class,
-      DumpCommand.class,
-      BlobCommand.class,
-      AtomicCommand.class,
-      LockCommand.class,
-      PkiCommand.class,
-      TrustCommand.class,
-      VpnCommand.class,
-      GroupCommand.class,
-      SqlCommand.class,
-      SearchCommand.class,
-      SnsCommand.class,
-      ProxyCommand.class,
-      TrusteesCommand.class,
-      RingCommand.class,
-      StatusCommand.class,
-      AcceptLossCommand.class,
-      BackupCommand.class,
-      RestoreCommand.class,
-      SimCommand.class
-    })
+    versionProvider = Rondo.Version.class)
 public final class Rondo {
+  static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          SecretCommand.class,
+          NodeCommand.class,
+          InviteCommand.class,
+          JoinCommand.class,
+          PutCommand.class,
+          GetCommand.class,
+          RemoveCommand.class,
+          WatchCommand.class,
+          LoadCommand.class,
+          DumpCommand.class,
+          BlobCommand.class,
+          AtomicCommand.class,
+          LockCommand.class,
+          PkiCommand.class,
+          TrustCommand.class,
+          VpnCommand.class,
+          GroupCommand.class,
+          SqlCommand.class,
+          SearchCommand.class,
+          SnsCommand.class,
+          ProxyCommand.class,
+          TrusteesCommand.class,
+          RingCommand.class,
+          StatusCommand.class,
+          AcceptLossCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          SimCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = "--help",
       usageHelp = true,
@@ -79,7 +85,18 @@ public final class Rondo {
       description = "Show this help.")
   boolean help;
 
-  private Rondo() {}
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String built = Rondo.class.getPackage().getImplementationVersion();
+      return new String[] {"rondo " + Objects.requireNonNullElse(built, "(not packaged)")};
+    }
+  }
+
+  Rondo() {}
 
   /** Runs the command, and exits with its status. */
   public static void main(String[] args) {
@@ -88,6 +105,6 @@ public final class Rondo {
 
   /** Runs the command in this process, and returns its exit status. */
   public static int run(Terminal terminal, String... args) {
-    return Shell.run(new Rondo(), terminal, args).status();
+    return Shell.run(new Rondo(), COMMANDS, terminal, args).status();
   }
 }

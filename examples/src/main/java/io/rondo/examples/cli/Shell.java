@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -18,10 +19,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Shell {
   private Shell() {}
 
-  /** Runs the subcommand of {@code root} that {@code args} name. */
-  public static Exit run(Object root, Terminal terminal, String... args) {
+  /** Runs the one of {@code commands} that {@code args} name. */
+  public static Exit run(Object root, List<Class<?>> commands, Terminal terminal, String... args) {
+    // Reflecting on all of them would take longer than a short command's work.
+    List<Class<?>> named =
+        commands.stream()
+            .filter(
+                each -> args.length > 0 && args[0].equals(each.getAnnotation(Command.class).name()))
+            .toList();
     CommandLine parser =
-        new CommandLine(root)
+        parserOf(root, named.isEmpty() ? commands : named)
             .registerConverter(RoutingName.class, RoutingName::parse)
             .registerConverter(Address.class, Address::parse)
             .registerConverter(Duration.class, Durations::parse)
@@ -34,6 +41,13 @@ public final class Shell {
     } catch (ParameterException e) {
       return misused(e, terminal);
     }
+  }
+
+  /** Returns a parser that has {@code commands} under {@code root}. */
+  public static CommandLine parserOf(Object root, List<Class<?>> commands) {
+    CommandLine parser = new CommandLine(root);
+    commands.forEach(parser::addSubcommand);
+    return parser;
   }
 
   private static Exit dispatch(ParseResult parsed, Terminal terminal) {
