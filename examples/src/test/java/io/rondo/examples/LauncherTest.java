@@ -64,6 +64,20 @@ final class LauncherTest {
     assertThat(Files.readAllLines(root.resolve("builds"))).hasSize(2);
   }
 
+  @Test
+  void unpackedArchiveNeverBuildsOrRemovesItsJar() throws Exception {
+    Files.delete(root.resolve("pom.xml"));
+    Path packed = root.resolve("lib/rondo.jar");
+    script(packed, "");
+    Process ended = launch();
+    assertRuns(ended);
+    Files.createSymbolicLink(
+        packed.resolveSibling("launcher.lock"), Path.of(Long.toString(ended.pid())));
+    assertRuns(launch());
+    assertThat(packed).exists();
+    assertThat(root.resolve("builds")).doesNotExist();
+  }
+
   private static void assertRuns(Process process) throws Exception {
     assertThat(process.getInputStream()).hasContent("two  words *");
     assertThat(process.waitFor()).isZero();
