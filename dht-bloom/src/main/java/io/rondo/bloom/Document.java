@@ -2,6 +2,7 @@ package io.rondo.bloom;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.rondo.core.error.LimitExceededException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -8,6 +8,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
 import io.rondo.core.Buckets;
+import io.rondo.core.Node;
 import io.rondo.core.ShardRule;
 import io.rondo.core.ShardedBucket;
 import io.rondo.core.error.OverloadedException;

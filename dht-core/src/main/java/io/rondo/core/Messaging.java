@@ -1,6 +1,7 @@
 package io.rondo.core;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.HandlerException;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.UnreachableException;

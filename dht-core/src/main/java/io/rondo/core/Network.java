@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.rondo.core.identity.Authority;
 import io.rondo.core.identity.Secret;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /** A set of nodes that admit each other. A node talks to nobody outside its network. */

@@ -13,6 +13,7 @@ import io.rondo.core.node.RealHost;
 import io.rondo.core.routing.Lookup;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.transport.Peer;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

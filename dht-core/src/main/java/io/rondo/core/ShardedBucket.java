@@ -1,5 +1,6 @@
 package io.rondo.core;
 
+import io.rondo.core.error.InvalidRecordException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

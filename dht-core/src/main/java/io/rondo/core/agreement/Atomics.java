@@ -1,5 +1,6 @@
 package io.rondo.core.agreement;
 
+import io.rondo.core.error.HandlerException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,6 @@
 package io.rondo.core.datagram;
 
+import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Address;
 import java.nio.ByteBuffer;

@@ -1,5 +1,6 @@
 package io.rondo.core.datagram;
 
+import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.Secret;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,7 @@
 package io.rondo.core.identity;
 
 import com.google.common.base.Suppliers;
+import io.rondo.core.error.InvalidRecordException;
 import java.security.PrivateKey;
 import java.util.function.Supplier;
 

@@ -2,9 +2,9 @@ package io.rondo.examples.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.net.InetAddresses;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpServer;
 import io.rondo.bloom.Document;
 import io.rondo.bloom.Hit;
