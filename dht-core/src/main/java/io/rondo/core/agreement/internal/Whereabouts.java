@@ -73,7 +73,8 @@ final class Whereabouts {
     if (hint != null) {
       leader = hint;
     } else if (target.equals(leader)) {
-      leader = peers.get(Math.floorMod(++turn, peers.size()));
+      // A hint from this node's own replica can come before any listing.
+      leader = peers.isEmpty() ? null : peers.get(Math.floorMod(++turn, peers.size()));
     }
     if (hint == null) {
       loop.supervise(refresh());
