@@ -112,7 +112,8 @@ class SnsBrowserTest {
     chie.type("#comment textarea", "きれい！", Keys.chord(Keys.CONTROL, Keys.ENTER));
     aiko.sees("きれい！").finds("comment.text.value == 'Half written'").look("post");
     aiko.click("Edit").look("edit").type("#editor [name=title]", "Sunrise", Keys.ENTER);
-    chie.sees("Sunrise");
+    ben.sees("Sunrise");
+    chie.visit(chie.url()).sees("Sunrise");
   }
 
   private void formAClosedCommunity() {
