@@ -161,6 +161,42 @@ class CommunitiesTest extends SimulatedTown {
   }
 
   @Test
+  void withTheAdministratorAwayNewWritingsAreClosedToWhoeverHasGoneAndOpenToLaterMembers() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member away = town.add("Nao");
+      Member writer = town.founder();
+      Member leaver = town.add("Leaver");
+      Member expelled = town.add("Expelled");
+      Member laptop = town.add("Aki");
+      Member phone = town.link(laptop);
+      gather(Access.CLOSED, away, writer, leaver, expelled, laptop);
+      NodeId lost = new Insider(sim.anyNode(), town.folderOf(phone)).device().id();
+      settle();
+      away.close();
+
+      leaver.communities().leave(NAME).join();
+      PostId first = post(writer, BOARD, "1");
+      assertThat(holdsKeyOf(town, leaver, first, away)).isFalse();
+      assertThat(holdsKeyOf(town, expelled, first, away)).isTrue();
+      writer.club().expel(expelled.id()).join();
+      assertThat(holdsKeyOf(town, expelled, post(writer, BOARD, "2"), away)).isFalse();
+      laptop.account().removeDevice(lost).join();
+      assertThat(holdsKeyOf(town, phone, post(writer, BOARD, "3"), away)).isFalse();
+      laptop.posts().comment(first, "seen").join();
+      laptop.communities().wiki(NAME).save("Rules", "Tune first.", List.of()).join();
+      assertThat(board(laptop)).containsExactly("3", "2", "1");
+
+      Member newcomer = town.add("Newcomer");
+      newcomer.communities().join(NAME).join();
+      town.reopen(away).communities().approve(NAME, newcomer.id()).join();
+      assertThat(board(newcomer)).containsExactly("3", "2", "1");
+      assertThat(newcomer.posts().comments(first).join()).hasSize(1);
+      assertThat(newcomer.communities().wiki(NAME).page("Rules").join()).isPresent();
+      assertThat(holdsKeyOf(town, leaver, first, away)).isFalse();
+    }
+  }
+
+  @Test
   void decisionsMadeAtOnceOnTwoDevicesAllHold() {
     try (Town town = town(Governance.OPERATOR)) {
       Member laptop = town.founder();

@@ -43,9 +43,13 @@ final class CommunityInsider {
 
   /** Returns the community's keys, if they are sealed to this device's account. */
   Optional<Keys> keys(AccountId administrator, String name) {
-    String charter = "charter/" + name.toLowerCase(Locale.ROOT);
-    Term now = await(documents.newest(administrator, charter, Term.class)).orElseThrow();
+    Term now = termOf(administrator, name);
     return await(keyrings.open(administrator, "community/%x/%d".formatted(now.founded, now.term)));
+  }
+
+  private Term termOf(AccountId administrator, String name) {
+    String charter = "charter/" + name.toLowerCase(Locale.ROOT);
+    return await(documents.newest(administrator, charter, Term.class)).orElseThrow();
   }
 
   private <T> T await(CompletableFuture<T> future) {
@@ -57,7 +61,9 @@ final class CommunityInsider {
   }
 
   boolean holdsKeyOf(PostId post, AccountId administrator, String name) {
-    return keys(administrator, name).flatMap(keys -> keys.find(keyOf(post))).isPresent();
+    String interim = "community/%x/interim".formatted(termOf(administrator, name).founded);
+    return keys(administrator, name).flatMap(keys -> keys.find(keyOf(post))).isPresent()
+        || await(keyrings.find(post.author(), interim, keyOf(post))).isPresent();
   }
 
   /** Posts with any key, and dates the post an hour back. */

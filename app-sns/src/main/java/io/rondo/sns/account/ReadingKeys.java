@@ -51,11 +51,13 @@ public final class ReadingKeys {
 
   /** Opens what was sealed to one of them. */
   public CompletableFuture<Optional<byte[]>> open(NodeId id, byte[] context, byte[] sealed) {
-    CompletableFuture<?> known =
-        identities.containsKey(id)
-            ? Futures.done()
-            : keyrings.open(pen.account(), RING).thenApply(found -> found.map(this::learn));
+    CompletableFuture<Void> known = identities.containsKey(id) ? Futures.done() : refresh();
     return known.thenApply(ready -> new Sealed(id, sealed).open(identities, context));
+  }
+
+  /** Learns of any that another device has made. */
+  public CompletableFuture<Void> refresh() {
+    return keyrings.open(pen.account(), RING).thenAccept(found -> found.ifPresent(this::learn));
   }
 
   /** Seals them to this device by way of the account's own key, which is then forgotten. */
@@ -84,6 +86,7 @@ public final class ReadingKeys {
             .toList());
   }
 
+  @CanIgnoreReturnValue
   private Identity learn(Keys keys) {
     keys.older().forEach(this::identityOf);
     return identityOf(keys.current());

@@ -93,7 +93,8 @@ public final class OwnKeys {
                   barred,
                   fresh
                       ? Optional.of(new Readers.Basis(circle.version(), forWriting && steps > 0))
-                      : Optional.empty());
+                      : Optional.empty(),
+                  List.of());
             });
   }
 }

@@ -60,17 +60,23 @@ record Charter(
     checkArgument(seats.size() <= MAX_SEATS, "a community lists up to %s accounts", MAX_SEATS);
   }
 
-  /** Joins what the administrator's devices wrote at once, so that no decision is lost. */
+  /**
+   * Joins what the administrator's devices wrote at once, so that no decision is lost. Past the
+   * limit the newest stands alone, as a rival's charter must not fail those who read it.
+   */
   static Optional<Charter> merge(List<Charter> versions) {
     return versions.stream()
         .findFirst()
         .map(
-            newest ->
-                newest.with(
-                    versions.stream()
-                        .filter(it -> it.founded == newest.founded && it.term == newest.term)
-                        .flatMap(it -> it.seats.stream())
-                        .toList()));
+            newest -> {
+              List<Seat> all =
+                  versions.stream()
+                      .filter(it -> it.founded == newest.founded && it.term == newest.term)
+                      .flatMap(it -> it.seats.stream())
+                      .toList();
+              boolean fits = all.stream().map(Seat::account).distinct().count() <= MAX_SEATS;
+              return newest.with(fits ? all : List.of());
+            });
   }
 
   boolean isClosed() {
@@ -82,6 +88,11 @@ record Charter(
     return "community/" + Long.toHexString(founded) + "/" + term;
   }
 
+  /** A member's own keyring, for when the administrator's is out of date. */
+  String interimRing() {
+    return "community/" + Long.toHexString(founded) + "/interim";
+  }
+
   Optional<Seat> seatOf(AccountId account) {
     int place = Collections.binarySearch(Lists.transform(seats, Seat::account), account);
     return place < 0 ? Optional.empty() : Optional.of(seats.get(place));
@@ -91,9 +102,8 @@ record Charter(
     return having(EnumSet.of(Status.MEMBER));
   }
 
-  /** Those who may hold an older key, and must not hold the current one. */
-  List<AccountId> departed() {
-    return having(EnumSet.of(Status.LEFT, Status.REMOVED));
+  List<AccountId> everAdmitted() {
+    return having(EnumSet.of(Status.MEMBER, Status.LEFT, Status.REMOVED));
   }
 
   private List<AccountId> having(Set<Status> statuses) {

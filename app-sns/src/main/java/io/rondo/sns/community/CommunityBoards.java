@@ -2,6 +2,7 @@ package io.rondo.sns.community;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.post.Boards;
 import io.rondo.sns.record.ContentKey;
@@ -28,8 +29,9 @@ record CommunityBoards(Rosters rosters, CommunityKeys keys) implements Boards {
   }
 
   @Override
-  public CompletableFuture<Optional<ContentKey>> readingKey(String community, String keyId) {
-    return Futures.ifPresent(readable(community), roster -> keys.find(roster, keyId));
+  public CompletableFuture<Optional<ContentKey>> readingKey(
+      String community, AccountId author, String keyId) {
+    return Futures.ifPresent(readable(community), roster -> keys.find(roster, author, keyId));
   }
 
   @Override

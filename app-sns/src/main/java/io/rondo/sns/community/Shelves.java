@@ -79,7 +79,7 @@ final class Shelves {
   private <T> CompletableFuture<Optional<T>> open(
       Roster roster, AccountId owner, String what, Locked locked, Class<T> type) {
     return roster.charter().isClosed()
-        ? keys.find(roster, locked.key())
+        ? keys.find(roster, owner, locked.key())
             .thenApply(
                 key -> key.flatMap(it -> locked.open(it, contextOf(roster, owner, what), type)))
         : completedFuture(Cbor.decode(locked.bytes(), type));

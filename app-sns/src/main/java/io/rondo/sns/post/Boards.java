@@ -1,5 +1,6 @@
 package io.rondo.sns.post;
 
+import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.record.ContentKey;
 import java.util.Optional;
@@ -10,8 +11,9 @@ public interface Boards {
   /** Returns the key to write with, or none if the board is open. It fails if we may not write. */
   CompletableFuture<Optional<ContentKey>> writingKey(String community);
 
-  /** Returns one of a closed board's keys, if we have it. */
-  CompletableFuture<Optional<ContentKey>> readingKey(String community, String keyId);
+  /** Returns the key of what {@code author} wrote on a closed board, if we have it. */
+  CompletableFuture<Optional<ContentKey>> readingKey(
+      String community, AccountId author, String keyId);
 
   /** Says whether a post or a comment belongs on the board, going by its author. */
   CompletableFuture<Boolean> shows(String community, PostId postOrComment);

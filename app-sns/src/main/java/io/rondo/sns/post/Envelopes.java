@@ -93,7 +93,8 @@ public final class Envelopes {
       Audience.Board board, PostId id, Envelope envelope) {
     return envelope.key() == null
         ? completedFuture(Optional.of(envelope.content()))
-        : decrypt(id, envelope, boards().readingKey(board.community(), envelope.key()));
+        : decrypt(
+            id, envelope, boards().readingKey(board.community(), id.author(), envelope.key()));
   }
 
   private static CompletableFuture<Optional<byte[]>> decrypt(

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Keys for changing sets of readers. A ring is one document: its current key sealed to each reader,
@@ -146,11 +147,13 @@ public final class Keyrings {
             && versions.stream()
                 .allMatch(
                     it -> it.basis.equals(basis) && readers.keySet().containsAll(it.readers()));
-    Keys keys =
-        sound
-            ? new Keys(before.get().current(), before.get().older(), wanted.barred())
-            : new Keys(
-                ContentKey.generate(), before.map(Keys::all).orElse(List.of()), wanted.barred());
+    ContentKey current = sound ? before.get().current() : ContentKey.generate();
+    List<ContentKey> older =
+        Stream.concat(before.map(Keys::all).orElse(List.of()).stream(), wanted.extra().stream())
+            .filter(key -> !key.equals(current))
+            .distinct()
+            .toList();
+    Keys keys = new Keys(current, older, wanted.barred());
     result.set(keys);
 
     List<Sealed> seals = new ArrayList<>();

@@ -11,9 +11,13 @@ import java.util.Optional;
  *
  * @param barred see {@link Keys#barred}
  * @param basis the state of affairs from which they follow, which is kept with a new key
+ * @param extra keys from elsewhere, which they are to have among the older ones
  */
 public record Readers(
-    Collection<PublicIdentity> keys, List<AccountId> barred, Optional<Basis> basis) {
+    Collection<PublicIdentity> keys,
+    List<AccountId> barred,
+    Optional<Basis> basis,
+    List<ContentKey> extra) {
   /**
    * A state of affairs.
    *
@@ -23,6 +27,11 @@ public record Readers(
 
   /** Returns readers who do not pass keys on. */
   public static Readers of(Collection<PublicIdentity> keys) {
-    return new Readers(keys, List.of(), Optional.empty());
+    return new Readers(keys, List.of(), Optional.empty(), List.of());
+  }
+
+  /** Returns the same readers with {@link #extra} keys. */
+  public Readers given(List<ContentKey> more) {
+    return new Readers(keys, barred, basis, more);
   }
 }
