@@ -3,6 +3,8 @@ package io.rondo.sns.record;
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import java.util.ArrayList;
@@ -13,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges feeds, the newest first, and reads a page only on reaching it. One call at a time. */
 public final class FeedReader {
+  /** Honest pages are full and hardly overlap. A feed with many that are not is read no further. */
+  private static final int SPARE_PAGES = 64;
+
+  private static final int LEAST_IDS_A_PAGE = 16;
+
   record Source(AccountId account, String feed, FeedHead head) {}
 
   /** What is left of a list of numbers, or else a page that is yet to be read. */
@@ -20,6 +27,8 @@ public final class FeedReader {
 
   private final Documents documents;
   private final PriorityQueue<Run> runs = new PriorityQueue<>(comparing(Run::first).reversed());
+  private final Multiset<AccountId> pagesRead = HashMultiset.create();
+  private int given;
   private PostId last;
 
   FeedReader(Documents documents, List<Source> sources, PostId before) {
@@ -60,6 +69,10 @@ public final class FeedReader {
       Run run = runs.remove();
       Source source = run.source;
       if (run.page != null) {
+        if (pagesRead.add(source.account, 1) >= SPARE_PAGES + given / LEAST_IDS_A_PAGE) {
+          runs.removeIf(other -> other.source.account.equals(source.account));
+          continue;
+        }
         return documents
             .newest(source.account, run.page.documentIn(source.feed), FeedHead.Page.class)
             .thenCompose(
@@ -71,6 +84,7 @@ public final class FeedReader {
       if (run.first.compareTo(last) < 0) {
         last = run.first;
         ids.add(last);
+        given++;
       }
       offer(source, run.rest);
     }
