@@ -41,12 +41,18 @@ public interface Account {
   CompletableFuture<FoafProfile> exportFoaf();
 
   /**
-   * Takes the profile from FOAF, and asks those of its people who are members to be friends. They
-   * are known by their account's URI or their home page, and never by a name alone.
+   * Takes the profile from FOAF, and asks the members whom it names by their account's URI to be
+   * friends.
    *
    * @return who was asked
    */
   CompletableFuture<List<Person>> importFoaf(FoafProfile foaf);
+
+  /**
+   * Returns the members who give as their home page that of someone whom {@code foaf} knows. Anyone
+   * can give any page, so the user must decide whom to ask.
+   */
+  CompletableFuture<List<Person>> suggestions(FoafProfile foaf);
 
   /** Writes the profile, the friends and the blog with its files to a new ZIP file, unencrypted. */
   CompletableFuture<Void> exportTo(Path file);

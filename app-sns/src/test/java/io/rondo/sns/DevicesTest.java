@@ -168,7 +168,14 @@ class DevicesTest extends SimulatedTown {
       assertThat(posts.get(1).audience()).isEqualTo(Audience.onlyMe());
       assertThat(moved.posts().download(posts.get(0).id(), 0).join().orElseThrow().name())
           .isEqualTo("猫.png");
-      assertThat(names(next.founder().people().requests())).containsExactly("Nao");
+      assertThat(next.founder().people().requests().join())
+          .as("anyone can give Tomo's home page as their own")
+          .isEmpty();
+      assertThat(names(moved.account().suggestions(nao.account().exportFoaf().join())))
+          .containsExactly("Tomo");
+      Member again = old.add("Nao again");
+      assertThat(names(again.account().importFoaf(nao.account().exportFoaf().join())))
+          .containsExactly("Tomo");
       assertThat(next.founder().people().picture(moved.id()).join()).isPresent();
 
       Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 200));

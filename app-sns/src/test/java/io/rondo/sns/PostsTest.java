@@ -5,18 +5,30 @@ import static io.rondo.sns.Town.befriend;
 import static io.rondo.sns.Town.post;
 import static io.rondo.sns.Town.read;
 import static io.rondo.sns.Town.texts;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Comparator.reverseOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rondo.core.BlobId;
+import io.rondo.core.BlobSource;
+import io.rondo.core.SignedBucket;
+import io.rondo.core.identity.NodeId;
 import io.rondo.sns.SnsException.Reason;
+import io.rondo.sns.account.Accounts;
+import io.rondo.sns.record.Catalog;
+import io.rondo.sns.record.Documents;
+import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Notices;
+import io.rondo.sns.record.Pen;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class PostsTest extends SimulatedTown {
@@ -83,6 +95,90 @@ class PostsTest extends SimulatedTown {
       assertThat(slow.posts().comments(post).join())
           .extracting(Comment::text)
           .containsExactly("1", "four");
+    }
+  }
+
+  @Test
+  void aDeviceThatWasOffErasesItsCopiesOfWhatWasDeletedOrEditedMeanwhile() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member laptop = town.founder();
+      Member phone = town.link(laptop);
+      CommunitiesTest.gather(Community.Access.OPEN, laptop);
+      Upload file = new Upload("a.bin", "application/octet-stream", new byte[100]);
+      PostId inBlog =
+          laptop.posts().publish(Draft.of(Audience.everyone(), "regret").with(file)).join().id();
+      PostId onBoard = post(laptop, CommunitiesTest.BOARD, "regret");
+      PostId edited = post(laptop, Audience.everyone(), "regret");
+      PostId comment = laptop.posts().comment(edited, "regret").join().id();
+      NodeId device = new Insider(sim.anyNode(), town.folderOf(laptop)).device().id();
+      List<String> names =
+          List.of(
+              "post/%x".formatted(inBlog.number()),
+              "post/%x".formatted(onBoard.number()),
+              "post/%x".formatted(edited.number()),
+              "comment/%s/%x".formatted(edited, comment.number()));
+      assertThat(names).allMatch(name -> stored(device, name).contains("regret"));
+      BlobId blob =
+          new BlobId(
+              stored(device, names.get(0)).replaceAll("(?s).*blobx@(\\p{XDigit}{64}).*", "$1"));
+      BlobSource blobs = sim.anyNode().blobs("sns/files/1", device);
+      assertThat(blobs.size(blob).join()).isPresent();
+      laptop.close();
+
+      phone.posts().delete(inBlog).join();
+      phone.posts().delete(onBoard).join();
+      phone.posts().edit(edited, "", "better").join();
+      phone.posts().deleteComment(edited, comment).join();
+      postMany(phone, 40);
+      Member back = town.reopen(laptop);
+      settle();
+
+      assertThat(names).noneMatch(name -> stored(device, name).contains("regret"));
+      assertThat(blobs.size(blob).join()).isEmpty();
+      assertThat(read(back, edited)).contains("better");
+    }
+  }
+
+  private String stored(NodeId device, String name) {
+    SignedBucket<byte[]> bucket = sim.anyNode().signed("sns/documents/1", byte[].class);
+    return new String(bucket.get(device, name).join().orElseThrow().value(), ISO_8859_1);
+  }
+
+  @Test
+  void anEditOnOneDeviceDoesNotBringBackWhatAnotherDeletesAtThatMoment() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member laptop = town.founder();
+      Member phone = town.link(laptop);
+      PostId post = post(laptop, Audience.friends(), "oops");
+
+      CompletableFuture<Post> edit = phone.posts().edit(post, "", "still here");
+      laptop.posts().delete(post).join();
+      settle();
+
+      assertThat(edit).isDone();
+      assertThat(read(laptop, post)).isEmpty();
+    }
+  }
+
+  @Test
+  void aFriendWhoListsThousandsOfPagesDoesNotHoldUpTheTimeline() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member nao = town.founder();
+      Member rogue = town.add("Rogue");
+      befriend(nao, rogue);
+      postMany(nao, 20);
+      long honest = bytesOfTimeline(nao);
+      long top = PostId.firstNumberAt(Instant.now().plusSeconds(60));
+      List<Map<String, Long>> pages =
+          LongStream.range(0, 3000)
+              .mapToObj(name -> Map.of("name", name, "newest", top, "oldest", top))
+              .toList();
+      Pen pen = new Insider(sim.anyNode(), town.folderOf(rogue)).pen();
+      Documents documents = new Documents(pen, new Accounts(pen.node()), new Catalog(pen));
+      Map<String, ?> head = Map.of("recent", List.of(), "changes", List.of(), "pages", pages);
+      Futures.on(pen.node(), documents.put("feed/blog", head)).join();
+
+      assertThat(bytesOfTimeline(nao)).isLessThan(honest * 5);
     }
   }
 

@@ -27,6 +27,7 @@ import io.rondo.sns.record.Estate;
 import io.rondo.sns.record.Feeds;
 import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings;
+import io.rondo.sns.record.Leftovers;
 import io.rondo.sns.record.Listeners;
 import io.rondo.sns.record.Notices;
 import io.rondo.sns.record.Pen;
@@ -47,6 +48,7 @@ public final class Foundation implements Registration {
   private final Pen pen;
   private final Accounts accounts;
   private final Estate estate;
+  private final Leftovers leftovers;
   private final ReadingKeys readingKeys;
   private final Self self;
   private final Admission admission;
@@ -66,6 +68,7 @@ public final class Foundation implements Registration {
     Catalog catalog = new Catalog(pen);
     Documents documents = new Documents(pen, accounts, catalog);
     estate = new Estate(pen, catalog, documents, new Uploads(pen, accounts, catalog));
+    leftovers = new Leftovers(pen, accounts, documents, estate.files());
     notices = new Notices(pen.node(), charter.founder());
     feeds = new Feeds(pen, documents);
 
@@ -82,12 +85,13 @@ public final class Foundation implements Registration {
         new KeyFinder(
             pen, keyrings, persons, gifts, id -> events.tell(new Event.PersonChanged(id)));
     Envelopes envelopes = new Envelopes(me, ownKeys, finder);
-    Articles articles = new Articles(me, documents, feeds, estate.files(), persons, envelopes);
-    Subscriptions subscriptions = new Subscriptions(me, feeds, persons, articles, events);
+    Articles articles =
+        new Articles(me, documents, feeds, estate.files(), leftovers, persons, envelopes);
+    Subscriptions subscriptions = new Subscriptions(me, feeds, persons, events);
     blog =
         new Blog(
             feeds,
-            new Comments(pen, documents, notices, persons, envelopes, articles),
+            new Comments(pen, documents, leftovers, notices, persons, envelopes, articles),
             subscriptions);
     upkeep = new Upkeep(this, ownKeys, gifts, subscriptions);
 
@@ -128,6 +132,11 @@ public final class Foundation implements Registration {
   /** Returns the encrypted files. */
   public Uploads files() {
     return estate.files();
+  }
+
+  /** Returns what erases other devices' copies. */
+  public Leftovers leftovers() {
+    return leftovers;
   }
 
   /** Returns the keys that are sealed to readers. */

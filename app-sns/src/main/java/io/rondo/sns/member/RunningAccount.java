@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ record RunningAccount(Foundation parts, People people, Club club, Links links) i
     return parts
         .self()
         .change(facts -> facts.setPicture(picture))
-        .thenCompose(stated -> old.map(parts.files()::remove).orElseGet(Futures::done));
+        .thenCompose(stated -> old.map(parts.leftovers()::erase).orElseGet(Futures::done));
   }
 
   @Override
@@ -112,26 +113,34 @@ record RunningAccount(Foundation parts, People people, Club club, Links links) i
 
   @Override
   public CompletableFuture<List<Person>> importFoaf(FoafProfile foaf) {
+    return setProfile(completed(parts.self().facts().profile(), foaf.person()))
+        .thenCompose(stated -> strangersIn(foaf, person -> person.id().uri()))
+        .thenCompose(
+            named ->
+                Futures.map(
+                    named, person -> people.befriend(person.id()).thenApply(asked -> person)));
+  }
+
+  @Override
+  public CompletableFuture<List<Person>> suggestions(FoafProfile foaf) {
+    return strangersIn(foaf, person -> person.profile().homepage());
+  }
+
+  private CompletableFuture<List<Person>> strangersIn(
+      FoafProfile foaf, Function<Person, String> linkOf) {
     Set<String> known =
         foaf.knows().stream()
             .flatMap(person -> Stream.of(person.uri(), person.homepage()))
             .filter(link -> !link.isEmpty())
             .collect(toSet());
-    return setProfile(completed(parts.self().facts().profile(), foaf.person()))
-        .thenCompose(stated -> club.members())
-        .thenCompose(
+    return club.members()
+        .thenApply(
             members ->
-                Futures.map(
-                    members.stream()
-                        .filter(
-                            it ->
-                                it.relation() == Relation.NONE || it.relation() == Relation.ASKING)
-                        .filter(
-                            it ->
-                                known.contains(it.id().uri())
-                                    || known.contains(it.profile().homepage()))
-                        .toList(),
-                    person -> people.befriend(person.id()).thenApply(asked -> person)));
+                members.stream()
+                    .filter(
+                        it -> it.relation() == Relation.NONE || it.relation() == Relation.ASKING)
+                    .filter(it -> known.contains(linkOf.apply(it)))
+                    .toList());
   }
 
   /** What the file does not give stays as it is. */

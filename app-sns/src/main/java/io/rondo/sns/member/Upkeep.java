@@ -56,7 +56,7 @@ final class Upkeep implements Registration {
                     failure.getCause() instanceof SnsException
                         ? Futures.done()
                         : failedFuture(failure))
-            .thenCompose(settled -> subscriptions.tidy())
+            .thenCompose(settled -> parts.leftovers().start())
             .thenAccept(parts::onClose));
   }
 

@@ -238,7 +238,8 @@ public final class RingMessages implements Messages {
         .requireMember()
         .thenCompose(ok -> foundation.documents().remove(documentOf(message, other)))
         .thenCompose(removed -> foundation.feeds().drop(feedTo(other), message.number()))
-        .thenCompose(dropped -> tellBoth(other));
+        .thenCompose(dropped -> tellBoth(other))
+        .thenCompose(told -> foundation.leftovers().eraseEarlier(documentOf(message, other)));
   }
 
   @Override

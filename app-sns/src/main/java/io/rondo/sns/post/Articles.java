@@ -15,6 +15,7 @@ import io.rondo.sns.record.Batches;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Feeds;
 import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Leftovers;
 import io.rondo.sns.record.Uploads;
 import java.time.Instant;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Articles {
   private final Documents documents;
   private final Feeds feeds;
   private final Uploads files;
+  private final Leftovers leftovers;
   private final Persons persons;
   private final Envelopes envelopes;
   private final Supplier<CompletableFuture<Void>> allowed;
@@ -44,12 +46,14 @@ public final class Articles {
       Documents documents,
       Feeds feeds,
       Uploads files,
+      Leftovers leftovers,
       Persons persons,
       Envelopes envelopes) {
     this.self = self;
     this.documents = documents;
     this.feeds = feeds;
     this.files = files;
+    this.leftovers = leftovers;
     this.persons = persons;
     this.envelopes = envelopes;
     allowed = Batches.shared(persons::requireMember);
@@ -116,7 +120,8 @@ public final class Articles {
                 documents
                     .revise(nameOf(id), Envelope.class, versions -> rewritten(id, versions, change))
                     .thenCompose(written -> feeds.touch(feedOf(old.audience()), id.number())))
-        .thenCompose(told -> require(id));
+        .thenCompose(told -> leftovers.eraseEarlier(nameOf(id)))
+        .thenCompose(erased -> require(id));
   }
 
   private CompletableFuture<Optional<Envelope>> rewritten(
@@ -138,28 +143,15 @@ public final class Articles {
             found -> {
               Envelope old = found.orElseThrow(Articles::notFound);
               return erase(id, old)
-                  .thenCompose(gone -> feeds.drop(feedOf(old.audience()), id.number()));
+                  .thenCompose(gone -> feeds.drop(feedOf(old.audience()), id.number()))
+                  .thenCompose(dropped -> leftovers.eraseEarlier(nameOf(id)));
             });
-  }
-
-  /** Erases this device's copy of a post that another device has deleted. */
-  CompletableFuture<Void> tidy(PostId id) {
-    return documents
-        .ownCopy(nameOf(id), Envelope.class)
-        .thenCompose(
-            copies ->
-                copies.isEmpty()
-                    ? Futures.done()
-                    : documents
-                        .newest(self, nameOf(id), Envelope.class)
-                        .thenCompose(
-                            now -> now.isPresent() ? Futures.done() : erase(id, copies.get(0))));
   }
 
   private CompletableFuture<Void> erase(PostId id, Envelope envelope) {
     return envelopes
         .open(self, id, envelope, Body.class, false)
-        .thenCompose(body -> Futures.map(body.map(Body::files).orElse(List.of()), files::remove))
+        .thenCompose(body -> Futures.map(body.map(Body::files).orElse(List.of()), leftovers::erase))
         .thenCompose(removed -> documents.remove(nameOf(id)));
   }
 

@@ -16,6 +16,7 @@ import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Leftovers;
 import io.rondo.sns.record.Notices;
 import io.rondo.sns.record.Pen;
 import java.time.Instant;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record Comments(
     Pen pen,
     Documents documents,
+    Leftovers leftovers,
     Notices notices,
     Persons persons,
     Envelopes envelopes,
@@ -179,7 +181,8 @@ public record Comments(
               }
               return new Stored(versions.get(0).after, envelope);
             })
-        .thenCompose(written -> ring(post));
+        .thenCompose(written -> ring(post))
+        .thenCompose(told -> leftovers.eraseEarlier(nameOf(post, id)));
   }
 
   private CompletableFuture<Void> ring(PostId post) {

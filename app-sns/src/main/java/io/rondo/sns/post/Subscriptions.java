@@ -30,19 +30,17 @@ import java.util.function.Supplier;
 public final class Subscriptions implements Registration {
   private final AccountId self;
   private final Feeds feeds;
-  private final Articles articles;
+
   private final Listeners<Event> events;
   private final Map<AccountId, Feeds.Subscription> followed = new HashMap<>();
   private final Supplier<CompletableFuture<Map<AccountId, Feeds.Subscription>>> update;
   private boolean closed;
 
   /** Makes one that follows nobody yet. */
-  public Subscriptions(
-      AccountId self, Feeds feeds, Persons persons, Articles articles, Listeners<Event> events) {
+  public Subscriptions(AccountId self, Feeds feeds, Persons persons, Listeners<Event> events) {
     this.self = self;
     this.feeds = feeds;
 
-    this.articles = articles;
     this.events = events;
     update = Batches.shared(() -> persons.friends().thenApply(this::follow));
   }
@@ -80,15 +78,6 @@ public final class Subscriptions implements Registration {
                     Maps.asMap(all.keySet(), id -> Articles.BLOG),
                     Maps.filterKeys(all, id -> !id.equals(self)),
                     before));
-  }
-
-  /**
-   * Erases this device's copies of what the account's other devices have lately deleted, and goes
-   * on doing so.
-   */
-  public CompletableFuture<Registration> tidy() {
-    return feeds.watchDrops(
-        Articles.BLOG, post -> Futures.background("erasing a copy", articles.tidy(post)));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.rondo.core.Registration;
 import io.rondo.core.SignedBucket;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -56,15 +57,27 @@ public final class Documents {
 
   /** Reads a document from the ring. A version that is not of {@code type} is left out. */
   public <T> CompletableFuture<List<T>> read(AccountId account, String name, Class<T> type) {
+    return merged(account, name).thenApply(sheet -> Sheet.decode(sheet.values(), type));
+  }
+
+  private CompletableFuture<Sheet> merged(AccountId account, String name) {
     return signers
         .devicesOf(account)
         .thenCompose(devices -> Futures.present(devices, device -> sheetOf(device, name)))
-        .thenApply(sheets -> Sheet.decode(Sheet.merge(sheets).values(), type));
+        .thenApply(Sheet::merge);
   }
 
-  /** As {@link #read}, for a document whose newest version is all that matters. */
+  /**
+   * As {@link #read}, for a document whose newest version is all that matters. A removal outweighs
+   * what was written unaware of it.
+   */
   public <T> CompletableFuture<Optional<T>> newest(AccountId account, String name, Class<T> type) {
-    return read(account, name, type).thenApply(versions -> versions.stream().findFirst());
+    return merged(account, name)
+        .thenApply(
+            sheet ->
+                sheet.versions().stream().anyMatch(it -> Arrays.equals(it.value(), REMOVED))
+                    ? Optional.empty()
+                    : Sheet.decode(sheet.values(), type).stream().findFirst());
   }
 
   /** Replaces one of this account's documents. */
@@ -72,7 +85,7 @@ public final class Documents {
     return write(name, Cbor.encode(value));
   }
 
-  /** Removes one of this account's documents. Other devices' copies stay until they repeat it. */
+  /** Removes one of this account's documents. For other devices' copies, see {@link Leftovers}. */
   public CompletableFuture<Void> remove(String name) {
     return write(name, REMOVED);
   }
@@ -163,10 +176,8 @@ public final class Documents {
     return Futures.discard(bucket.put(pen.device(), name, REMOVED));
   }
 
-  /** Reads this device's copy alone, whether or not another device has replaced it. */
-  public <T> CompletableFuture<List<T>> ownCopy(String name, Class<T> type) {
-    return sheetOf(pen.device().id(), name)
-        .thenApply(sheet -> Sheet.decode(sheet.map(Sheet::values).orElse(List.of()), type));
+  CompletableFuture<Boolean> isHeldBy(NodeId device, String name) {
+    return sheetOf(device, name).thenApply(Optional::isPresent);
   }
 
   /** Tells {@code listener} of a document's versions now, and whenever they may have changed. */

@@ -28,7 +28,7 @@ record FeedHead(List<Long> recent, List<Span> pages, List<Touch> changes) {
   }
 
   /** A change to {@code number}, which was made {@code at} a number of its own. */
-  record Touch(long number, long at, boolean dropped) {
+  record Touch(long number, long at) {
     Touch {
       checkArgument(number >= 0);
     }

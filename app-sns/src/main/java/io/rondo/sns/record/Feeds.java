@@ -85,7 +85,7 @@ public final class Feeds {
       } else if (edit.kind == Kind.DROP) {
         recent.removeIf(number -> number == edit.number);
       }
-      changes.add(new FeedHead.Touch(edit.number, nextNumber(), edit.kind == Kind.DROP));
+      changes.add(new FeedHead.Touch(edit.number, nextNumber()));
     }
     int forgotten = Math.max(0, changes.size() - FeedHead.REMEMBERED_CHANGES);
     return new FeedHead(recent, head.pages(), changes.subList(forgotten, changes.size()));
@@ -144,20 +144,6 @@ public final class Feeds {
       AccountId account, String feed, Consumer<PostId> listener) {
     return documents.watch(
         account, FeedHead.documentOf(feed), FeedHead.class, new News(account, listener));
-  }
-
-  /**
-   * Tells {@code listener} of the drops among the latest changes to one of this account's feeds.
-   */
-  public CompletableFuture<Registration> watchDrops(String feed, Consumer<PostId> listener) {
-    return documents.watch(
-        pen.account(),
-        FeedHead.documentOf(feed),
-        FeedHead.class,
-        versions ->
-            FeedHead.merge(versions).changes().stream()
-                .filter(FeedHead.Touch::dropped)
-                .forEach(drop -> listener.accept(new PostId(pen.account(), drop.number()))));
   }
 
   /** As {@link #watch}, and keeps the feed's start at hand for reading. */

@@ -81,9 +81,8 @@ public final class Uploads {
         });
   }
 
-  /** Removes a file, if this device stored it. */
-  public CompletableFuture<Void> remove(StoredFile file) {
-    return erase(file.blob());
+  CompletableFuture<Boolean> isHeldBy(NodeId device, BlobId blob) {
+    return pen.node().blobs(BUCKET, device).size(blob).thenApply(Optional::isPresent);
   }
 
   CompletableFuture<Void> erase(BlobId blob) {
