@@ -168,6 +168,10 @@ class RangesTest {
             "CALL CSVWRITE(%2$s, 'SELECT 1')",
             "SELECT COUNT(*) FROM t WHERE FILE_WRITE(X'00', %2$s) > 0",
             "CREATE TABLE u AS SELECT FILE_READ(%1$s) f",
+            // H2 works out the pattern of a LIKE as it plans, before it makes the table.
+            "CREATE TABLE u AS SELECT id FROM t WHERE s LIKE 'a' || FILE_WRITE(X'00', %2$s)",
+            "CREATE TABLE u AS SELECT id FROM t WHERE s LIKE 'a' || \"fıle_write\"(X'00', %2$s)",
+            "CREATE VIEW v AS SELECT FILE_READ(%1$s) f",
             "ALTER TABLE t ADD f BYTEA DEFAULT FILE_READ(%1$s)",
             "ALTER TABLE t ALTER COLUMN g TYPE BIGINT USING FILE_WRITE(X'00', %2$s)")) {
       fails("42501", () -> sql.execute(denied.formatted(file, out)));

@@ -54,6 +54,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.h2.command.Prepared;
+import org.h2.util.StringUtils;
 
 /** The statements that may be run. Whatever is not listed here is refused. */
 enum Kind {
@@ -131,6 +132,20 @@ enum Kind {
     List<String> words = wordsOf(statement);
     boolean two = words.size() > 1 && Set.of("CREATE", "ALTER", "DROP").contains(words.get(0));
     return String.join(" ", words.subList(0, Math.min(words.size(), two ? 2 : 1)));
+  }
+
+  /** As {@link #wordsOf}, with each name out of its quotes. */
+  static List<String> namesOf(Prepared statement) {
+    return wordsOf(statement).stream().map(Kind::unquoted).toList();
+  }
+
+  private static String unquoted(String word) {
+    boolean escaped = word.startsWith("U&\"");
+    if (!escaped && !word.startsWith("\"")) {
+      return word;
+    }
+    String name = word.substring(word.indexOf('"') + 1, word.length() - 1).replace("\"\"", "\"");
+    return escaped ? StringUtils.decodeUnicodeStringSQL(name, '\\').toUpperCase(Locale.ROOT) : name;
   }
 
   /** Returns a statement's tokens in upper case. */

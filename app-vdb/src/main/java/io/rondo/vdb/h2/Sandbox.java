@@ -4,12 +4,14 @@ import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.h2.api.ErrorCode;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.Prepared;
@@ -28,9 +30,9 @@ import org.h2.value.Value;
 /**
  * A private H2 in memory whose user is no administrator, and so cannot load classes or touch files.
  *
- * <p>H2 asks for that right before it makes a table with an engine of ours. It is lent for just
- * that check: statements are parsed without it, and it is gone again before any expression is
- * evaluated.
+ * <p>H2 asks for that right before it makes a table with an engine of ours, so it is lent from that
+ * check until the table is made. In between H2 plans the table's query, which evaluates some
+ * expressions. So no part of a schema may so much as name a function that reaches outside.
  */
 final class Sandbox implements AutoCloseable {
   private static final String URL =
@@ -39,6 +41,10 @@ final class Sandbox implements AutoCloseable {
           + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_SYSTEM_OUT=0;ANALYZE_AUTO=0;DEFAULT_TABLE_ENGINE="
           + TableFactory.class.getName();
   private static final Field TABLE_DATA = tableData();
+
+  /** Of H2's functions for administrators, all that do more than look at their own database. */
+  private static final List<String> REACHING_OUTSIDE =
+      List.of("FILE_READ", "FILE_WRITE", "CSVREAD", "CSVWRITE", "LINK_SCHEMA");
 
   final SessionLocal session;
   final Codec codec;
@@ -86,6 +92,12 @@ final class Sandbox implements AutoCloseable {
     if (Kind.of(statement) != Kind.DEFINITION) {
       throw Errors.unsupported("this statement as part of a schema");
     }
+    List<String> names = Kind.namesOf(statement);
+    for (String function : REACHING_OUTSIDE) {
+      if (Collections.indexOfSubList(names, List.of(function, "(")) >= 0) {
+        throw Errors.translate(DbException.get(ErrorCode.ADMIN_RIGHTS_REQUIRED));
+      }
+    }
     try {
       if (statement instanceof CreateTable) {
         if (((CreateTableData) TABLE_DATA.get(statement)).tableEngine != null) {
@@ -128,10 +140,12 @@ final class Sandbox implements AutoCloseable {
   void query(Command command, Prepared query, Consumer<Value[]> sink) {
     session.startStatementWithinTransaction(command);
     try {
-      if (query instanceof Query select) {
+      // With ORDER BY ? the plan rests on the values, and only the command makes it anew.
+      boolean anew = query.needRecompile();
+      if (query instanceof Query select && !anew) {
         select.query(0, new Target(sink));
       } else {
-        try (ResultInterface result = query.query(0)) {
+        try (ResultInterface result = anew ? command.query(0) : query.query(0)) {
           while (result.next()) {
             sink.accept(result.currentRow());
           }
