@@ -1,5 +1,7 @@
 package io.rondo.vdb;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,6 +96,36 @@ class SameAnswersTest {
         DROP TABLE IF EXISTS r, other.copy, never
         !SELECT * FROM r
         """);
+  }
+
+  @Test
+  void sumsKeepTheirScaleAndAParameterMayChooseTheOrder() throws SQLException {
+    try (Twins twins = new Twins(1)) {
+      twins.script(
+          """
+          CREATE TABLE t(id INT PRIMARY KEY, n NUMERIC(9, 2))
+          INSERT INTO t SELECT x, (20 - NULLIF(x, 3)) / 4.0 FROM SYSTEM_RANGE(1, 12) r(x)
+          SELECT SUM(n), SUM(n * (1 - n)), SUM(-n / 3), MAX(n + id) FROM t
+          SELECT SUM(CASE WHEN id = 99 THEN n ELSE 0 END) FROM t
+          SELECT MIN(COALESCE(n, 0)) FROM t
+          """);
+      assertThat(twins.agree("SELECT SUM(n * ?) FROM t", 2)).isTrue();
+      assertThat(twins.agree("SELECT id, n FROM t ORDER BY ? LIMIT 3", 2)).isTrue();
+      assertThat(twins.sql.query("EXPLAIN SELECT SUM(n * (1 - n)) FROM t").toString())
+          .contains("each range runs");
+    }
+  }
+
+  @Test
+  void aViewInASubqueryIsNeverStale() throws SQLException {
+    try (Twins twins = new Twins(1);
+        Database db = Databases.open(twins.sim.addClient(), "twin");
+        Session other = db.session()) {
+      twins.sql.execute("CREATE VIEW v AS SELECT 1 n");
+      assertThat(other.query("SELECT * FROM (SELECT * FROM v) x")).containsExactly(List.of(1));
+      twins.sql.execute("CREATE OR REPLACE VIEW v AS SELECT 2 n");
+      assertThat(other.query("SELECT * FROM (SELECT * FROM v) x")).containsExactly(List.of(2));
+    }
   }
 
   @Test

@@ -69,6 +69,20 @@ class StreamingTest {
   }
 
   @Test
+  void aTableThatOnlyAJoinsConditionReadsIsOfTheSameMoment() {
+    writer.execute("CREATE TABLE u(id INT PRIMARY KEY, n INT)");
+    writer.execute("INSERT INTO u VALUES (2000, 0)");
+    Result join =
+        reader.execute(
+            """
+            SELECT a.id, COALESCE(b.n, -1), a.s FROM t a LEFT JOIN t b ON b.id = a.id
+            AND CASE WHEN a.id < 2000 THEN 0 ELSE (SELECT u.n FROM u WHERE u.id = a.id) END = 0
+            """);
+    writer.execute("UPDATE u SET n = 1");
+    assertAsFilled(join);
+  }
+
+  @Test
   void itOutlastsOtherStatementsOfItsSessionOrElseFailsClearly() {
     Result cancelled = reader.execute("SELECT * FROM t");
     reader.cancel();

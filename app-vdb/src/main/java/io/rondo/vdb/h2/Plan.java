@@ -9,8 +9,11 @@ import io.rondo.vdb.SqlException;
 import io.rondo.vdb.cluster.Layout;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.Prepared;
@@ -21,6 +24,7 @@ import org.h2.command.query.Select;
 import org.h2.engine.DbObject;
 import org.h2.result.ResultInterface;
 import org.h2.table.MetaTable;
+import org.h2.table.Table;
 import org.h2.table.TableView;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -58,8 +62,13 @@ final class Plan {
     this.prepared = prepared;
     kind = Kind.of(prepared);
     command = Kind.nameOf(prepared);
+    List<String> words = Kind.wordsOf(prepared);
     Set<DbObject> used =
-        new CommandContainer(h2.session, prepared.getSQL(), prepared).getDependencies();
+        new LinkedHashSet<>(
+            new CommandContainer(h2.session, prepared.getSQL(), prepared).getDependencies());
+    if (kind != Kind.DEFINITION && (words.lastIndexOf("SELECT") > 0 || words.contains("TABLE"))) {
+      used.addAll(namedIn(prepared));
+    }
     runner =
         new CommandContainer(h2.session, prepared.getSQL(), prepared) {
           @Override
@@ -79,19 +88,30 @@ final class Plan {
         prepared.getParameters().stream()
             .map(p -> Types.describe("$" + (p.getIndex() + 1), p.getType(), true))
             .toList();
-    plainInsert =
-        prepared instanceof Insert
-            && Collections.disjoint(Kind.wordsOf(prepared), MEETS_DUPLICATES);
+    plainInsert = prepared instanceof Insert && Collections.disjoint(words, MEETS_DUPLICATES);
     locks =
         prepared instanceof Query query
             ? query.getForUpdate() != null
             : kind == Kind.CHANGE && !(prepared instanceof Insert);
-    pushdown = Pushdown.of(prepared instanceof Explain explain ? explain.getCommand() : prepared);
+    boolean settled = !isOutdated(); // With ORDER BY ? the plan waits for the values.
+    Prepared explained = prepared instanceof Explain explain ? explain.getCommand() : prepared;
+    pushdown = settled ? Pushdown.of(explained) : null;
     streams =
         prepared instanceof Select select
             && givesRowsAsItFindsThem(select)
+            && settled
             && !readsSchema
-            && Collections.disjoint(Kind.wordsOf(prepared), CHANGES);
+            && Collections.disjoint(words, CHANGES);
+  }
+
+  /** H2 overlooks some of what subqueries use. This goes by names, and errs toward more. */
+  private static List<Table> namedIn(Prepared statement) {
+    Set<String> names = Set.copyOf(Kind.namesOf(statement));
+    Predicate<DbObject> named = object -> names.contains(object.getName().toUpperCase(Locale.ROOT));
+    return statement.getSession().getDatabase().getAllTablesAndViews().stream()
+        .filter(named)
+        .filter(table -> !(table instanceof MetaTable) || named.test(table.getSchema()))
+        .toList();
   }
 
   private static boolean givesRowsAsItFindsThem(Select select) {

@@ -19,9 +19,12 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.h2.command.Prepared;
 import org.h2.command.query.Select;
+import org.h2.expression.BinaryOperation;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
 import org.h2.expression.Parameter;
+import org.h2.expression.UnaryOperation;
+import org.h2.expression.ValueExpression;
 import org.h2.expression.aggregate.Aggregate;
 import org.h2.result.SortOrder;
 import org.h2.table.Column;
@@ -159,6 +162,9 @@ final class Pushdown {
         aggregate.getSubexpressionCount() == 0
             ? Value.NULL
             : aggregate.getSubexpression(0).getType().getValueType();
+    if (given == Value.NUMERIC && !hasItsDeclaredScale(aggregate.getSubexpression(0))) {
+      return false;
+    }
     String merge =
         switch (aggregate.getAggregateType()) {
           case COUNT, COUNT_ALL -> "COALESCE(SUM(" + partial(sql, type) + "), 0)";
@@ -178,6 +184,14 @@ final class Pushdown {
       merges.put(sql, "CAST(" + merge + " AS " + type.getSQL(FLAGS) + ")");
     }
     return merge != null;
+  }
+
+  /** The merge casts to the declared type, which would pad what a CASE or a parameter gives. */
+  private static boolean hasItsDeclaredScale(Expression number) {
+    if (number instanceof BinaryOperation || number instanceof UnaryOperation) {
+      return Conditions.childrenOf(number).stream().allMatch(Pushdown::hasItsDeclaredScale);
+    }
+    return number instanceof ExpressionColumn || number instanceof ValueExpression;
   }
 
   private String average(String argument) {
