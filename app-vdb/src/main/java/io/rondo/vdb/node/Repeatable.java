@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 final class Repeatable {
   private static final Pattern VOLATILE =
       Pattern.compile(
-          "(?i)@|u&|(rand|random|uuid)\\W*\\(|\\b(current_|localtime|sys(date|time)|pg_|memory_|disk_space"
+          "(?i)@|u&|(rand|random|uuid)\\W*(\\(|/[*/]|--)|\\b(current_|localtime|sys(date|time)|pg_|memory_|disk_space"
               + "|estimated_|db_object_|(now|today|cur(date|time|rval)|getdate|nextval|lastval"
               + "|information_schema|session_id|transaction_id|parsedatetime|to_date|to_timestamp\\w*)\\b)");
 
