@@ -4,6 +4,7 @@ import io.rondo.vdb.Result;
 import io.rondo.vdb.Session;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.pg.Plan.Kind;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,8 @@ final class Conversation {
     }
   }
 
-  Result run(Plan plan, @Nullable Object[] arguments, boolean lastOfBatch) {
+  /** Runs a statement. If {@code vet} refuses the rows of a write, that is not committed. */
+  Result run(Plan plan, @Nullable Object[] arguments, boolean lastOfBatch, Consumer<Result> vet) {
     Kind kind = plan.kind();
     switch (kind) {
       case BEGIN -> inBlock = true;
@@ -64,16 +66,29 @@ final class Conversation {
           wire.report('N', "WARNING", "25001", "a change of schema commits the transaction so far");
         }
       }
-      case DATA, COPY -> {
+      case DATA, RETURNING, COPY -> {
         if (inBlock || !lastOfBatch || kind == Kind.COPY) {
           session.begin();
         }
       }
       case LOCAL -> {}
     }
+    if (kind == Kind.RETURNING && !session.inTransaction()) {
+      return session.transact(same -> vetted(plan.action().apply(arguments), vet));
+    }
     Result result = plan.action().apply(arguments);
     failed = false;
     return result;
+  }
+
+  private static Result vetted(Result result, Consumer<Result> vet) {
+    try {
+      vet.accept(result);
+      return result;
+    } catch (SqlException e) {
+      result.close();
+      throw e;
+    }
   }
 
   private Result end(boolean commit) {

@@ -27,6 +27,8 @@ record Plan(
     /** It is answered here, and touches no data. */
     LOCAL,
     DATA,
+    /** It writes and gives rows, and must not commit if the client cannot take those. */
+    RETURNING,
     /** It takes several steps, which need a transaction round them. */
     COPY,
     /** It commits the open transaction. */

@@ -24,7 +24,8 @@ final class Planner {
   private static final Pattern TO = Pattern.compile("\\sto\\s");
   private static final Pattern RETURNING = Pattern.compile("(?<![\\w$.])returning(?![\\w$])");
   private static final Pattern WRITES =
-      Pattern.compile("[()]\\s*+(?:insert\\s+into|update\\s|delete\\s|merge\\s+into)");
+      Pattern.compile(
+          "(?:[()]|\\banalyze\\b)\\s*+(?:(?:insert|merge)\\s+into|(?:update|delete)[\\s\"`])");
   private static final Pattern FILL_FACTOR =
       Pattern.compile("\\bwith\\s*\\(\\s*fillfactor\\s*=\\s*\\d+\\s*\\)$");
   private static final Pattern TRUNCATE = Pattern.compile("truncate(?:\\s+table\\b)?");
@@ -143,7 +144,7 @@ final class Planner {
   private Plan writing(Plan plan) {
     return new Plan(
         plan.sql(),
-        plan.kind(),
+        plan.kind() == Kind.DATA && !plan.columns().isEmpty() ? Kind.RETURNING : plan.kind(),
         plan.label(),
         plan.parameters(),
         plan.shape(),

@@ -40,7 +40,7 @@ final class Portal implements AutoCloseable {
   @Nullable String run(Wire wire, Conversation conversation, int maxRows, boolean lastOfBatch) {
     conversation.checkMayRun(prepared.plan.kind());
     if (result == null) {
-      result = conversation.run(prepared.plan, arguments, lastOfBatch);
+      result = conversation.run(prepared.plan, arguments, lastOfBatch, this::checkAsTold);
     }
     Result rows = result;
     boolean isQuery = !rows.columns().isEmpty();
@@ -65,6 +65,13 @@ final class Portal implements AutoCloseable {
       }
     }
     return tag(command, sent);
+  }
+
+  /** A driver answers this failure by sending the statement again. */
+  private void checkAsTold(Result rows) {
+    if (!describeRows) {
+      var unused = prepared.typesFor(rows.columns());
+    }
   }
 
   private void send(Wire wire, Result row, List<PgType> types) {

@@ -216,6 +216,30 @@ class JdbcTest {
   }
 
   @Test
+  void explainAnalyzeDoesNotWriteInAReadOnlyTransaction() throws SQLException {
+    rows(db, "create table guarded as select 1 n");
+    rows(db, "begin read only");
+    assertThat(stateOf(() -> rows(db, "explain analyze delete from guarded"))).isEqualTo("25006");
+  }
+
+  @Test
+  void anInsertThatTheDriverSendsAgainIsStoredOnce() throws SQLException {
+    rows(db, "create table resent(n int)");
+    try (Connection keen = Served.connect(served.server, "prepareThreshold=1");
+        PreparedStatement insert =
+            keen.prepareStatement("insert into resent(n) values (?) returning *")) {
+      for (int n = 1; n <= 3; n++) {
+        if (n == 3) {
+          rows(db, "alter table resent add more int");
+        }
+        insert.setInt(1, n);
+        insert.execute();
+      }
+    }
+    assertThat(rows(db, "select n from resent order by n")).containsExactly("1", "2", "3");
+  }
+
+  @Test
   void metadataDescribesTables() throws SQLException {
     rows(db, "create table described(a int, b varchar(7), primary key (a))");
     DatabaseMetaData meta = db.getMetaData();
