@@ -43,7 +43,10 @@ final class SqlOperationTest {
       fresh.ok("restore", backup);
       fresh.node("127.0.0.1:0").ready();
       for (int again = 0; again < 2; again++) {
-        assertThat(fresh.ok("sql", "recover", "--db", "shop")).contains("Every range");
+        User.Result recovered = fresh.run("sql", "recover", "--db", "shop");
+        assertThat(recovered.status()).as(recovered.err()).isZero();
+        assertThat(recovered.out()).contains("Every range");
+        assertThat(recovered.err()).contains("only in part");
       }
       fresh.ok(sql("insert into towns(name) values ('new'); insert into log values ('restored')"));
       assertThat(fresh.ok(sql("select count(distinct id) n from towns"))).isEqualTo("n\n501\n");

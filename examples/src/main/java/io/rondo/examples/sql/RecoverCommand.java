@@ -23,6 +23,9 @@ final class RecoverCommand extends DatabaseCommand {
   @Override
   Exit run(Database database, Terminal terminal) {
     terminal.print("Every range of %s serves.", database.name());
+    terminal.note(
+        "If it had several members and was being written to when they were backed up or lost,"
+            + " the last transactions may have come back only in part. Check what they changed.");
     return Exit.DONE;
   }
 }
