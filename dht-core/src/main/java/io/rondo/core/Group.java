@@ -49,13 +49,24 @@ public interface Group<M> extends AutoCloseable {
    * @param holding how long this member last held it
    * @param visits how often it has come in this view
    * @param retransmissions how many packets this member has sent again in this view
+   * @param hasToken whether the token is with this member now
    */
   record Figures(
       Duration rotation,
       Duration targetRotation,
       Duration holding,
       long visits,
-      long retransmissions) {}
+      long retransmissions,
+      boolean hasToken) {}
+
+  /**
+   * One member's part in a group, as {@link Node#groupsOf} tells it.
+   *
+   * @param name the group's
+   * @param view the member's present view
+   * @param figures what the member has measured
+   */
+  record Summary(String name, View view, Figures figures) {}
 
   /**
    * Hears a group, one call at a time. It may block; if it falls far behind, all senders wait.

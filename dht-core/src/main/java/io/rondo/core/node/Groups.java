@@ -71,6 +71,10 @@ final class Groups {
             }));
   }
 
+  List<Group.Summary> summaries() {
+    return running.values().stream().flatMap(group -> group.summary().stream()).toList();
+  }
+
   /** Leaves every group, and completes once all have stopped. */
   CompletableFuture<?> leave() {
     return CompletableFuture.allOf(

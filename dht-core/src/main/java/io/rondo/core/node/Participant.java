@@ -3,6 +3,7 @@ package io.rondo.core.node;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.primitives.Longs;
 import io.rondo.core.MemberEvent;
 import io.rondo.core.Membership;
 import io.rondo.core.Node;
@@ -125,7 +126,10 @@ abstract class Participant extends Storefront implements Membership {
         () ->
             lookups
                 .find(position, false)
-                .thenApply(found -> new Lookup(found.around().self(), found.hops())));
+                .thenApply(
+                    found ->
+                        new Lookup(
+                            found.around().self(), List.copyOf(Longs.asList(found.path())))));
   }
 
   @Override

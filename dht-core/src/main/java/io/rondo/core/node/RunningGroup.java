@@ -16,6 +16,7 @@ import io.rondo.core.token.TokenGroup;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -96,17 +97,25 @@ final class RunningGroup {
   }
 
   CompletableFuture<Group.Figures> figures() {
-    return awaitMembers(1, node.timeout)
-        .thenApply(
-            present -> {
-              Timing timing = token.timing();
-              return new Group.Figures(
-                  timing.rotation(),
-                  timing.target(),
-                  timing.holding(),
-                  timing.visits(),
-                  token.retransmissions());
-            });
+    return awaitMembers(1, node.timeout).thenApply(present -> measure());
+  }
+
+  /** It is empty before the first view, and after the end. */
+  Optional<Group.Summary> summary() {
+    return view == null || end != null
+        ? Optional.empty()
+        : Optional.of(new Group.Summary(name, view, measure()));
+  }
+
+  private Group.Figures measure() {
+    Timing timing = token.timing();
+    return new Group.Figures(
+        timing.rotation(),
+        timing.target(),
+        timing.holding(),
+        timing.visits(),
+        token.retransmissions(),
+        timing.isHere());
   }
 
   /** Waits until the others have what was sent, and leaves. */

@@ -268,7 +268,8 @@ final class Circulation {
         Duration.ofNanos(rotationNanos),
         Duration.ofNanos(targetNanos),
         Duration.ofNanos(holdingNanos),
-        visits);
+        visits,
+        held != null);
   }
 
   /** Drops the token if it is here, and refuses it from now on. */

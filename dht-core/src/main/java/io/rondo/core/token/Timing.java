@@ -9,5 +9,7 @@ import java.time.Duration;
  * @param target how long that should take at most
  * @param holding how long this member last held it
  * @param visits how often it has come
+ * @param isHere whether this member has it now
  */
-public record Timing(Duration rotation, Duration target, Duration holding, long visits) {}
+public record Timing(
+    Duration rotation, Duration target, Duration holding, long visits, boolean isHere) {}

@@ -57,7 +57,7 @@ class FaultyPeerTest {
     Transport transport = new Transport(new Peer(identity.id(), address, 0), loop, sockets);
     Lookups alwaysTheRelay =
         (position, withNeighbours) ->
-            completedFuture(new Found(Neighbourhood.alone(relay.direct.self()), 0));
+            completedFuture(new Found(Neighbourhood.alone(relay.direct.self()), new long[0]));
     Links links = new Links(transport, alwaysTheRelay, sockets, sockets.allocator());
     loop.execute(transport::start);
     return links;

@@ -32,7 +32,7 @@ final class CrossCheck {
   private final Transport transport;
   private final long target;
   private final NavigableSet<Peer> named;
-  private int hops = Integer.MAX_VALUE;
+  private long[] shortestPath = {};
   private RondoException problem = new UnavailableException("no path led to an owner that answers");
 
   private CrossCheck(Transport transport, long target) {
@@ -59,7 +59,9 @@ final class CrossCheck {
             noting(send.apply(Find.inLane(target, number)))
                 .thenApply(
                     found -> {
-                      hops = Math.min(hops, found.hops());
+                      if (named.isEmpty() || found.path().length < shortestPath.length) {
+                        shortestPath = found.path();
+                      }
                       patience.within(STRAGGLERS);
                       return named.add(found.around().self());
                     });
@@ -80,7 +82,7 @@ final class CrossCheck {
             answer -> {
               Neighbourhood around = answer.map(Found::around).orElse(null);
               if (around != null && around.self().id().equals(supposed.id())) {
-                return completedFuture(new Found(around, hops));
+                return completedFuture(new Found(around, shortestPath));
               }
               if (around != null
                   && Neighbourhood.clockwiseFrom(target).compare(around.self(), supposed) < 0) {

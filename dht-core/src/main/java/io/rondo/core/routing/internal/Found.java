@@ -6,6 +6,7 @@ import io.rondo.core.ring.Neighbourhood;
  * The owner's answer to a lookup.
  *
  * @param around the owner, with its neighbours if they were asked for
- * @param hops how many times the lookup was passed on
+ * @param path the positions of the members that passed the lookup on
  */
-public record Found(Neighbourhood around, int hops) {}
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and boxing would cost on every hop.
+public record Found(Neighbourhood around, long[] path) {}

@@ -102,8 +102,7 @@ public final class MemberLookups implements Lookups {
     if (around.self().equals(owner)) {
       return completedFuture(
           new Found(
-              find.withNeighbours() ? around : Neighbourhood.alone(around.self()),
-              find.path().length));
+              find.withNeighbours() ? around : Neighbourhood.alone(around.self()), find.path()));
     }
     Peer next =
         owner != null
