@@ -13,14 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time as people type them. */
-final class Durations {
+public final class Durations {
   private static final Pattern FORM = Pattern.compile("(\\d{1,9})([a-z]+)");
   private static final Map<String, ChronoUnit> UNITS =
       Map.of("ms", MILLIS, "s", SECONDS, "m", MINUTES, "h", HOURS, "d", DAYS);
 
   private Durations() {}
 
-  static Duration parse(String text) {
+  /** Reads a number and a unit, such as {@code 30s}. */
+  public static Duration parse(String text) {
     Matcher parts = FORM.matcher(text);
     ChronoUnit unit = parts.matches() ? UNITS.get(parts.group(2)) : null;
     if (unit == null) {

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What every member of a ring says of itself, and what follows for the whole. */
-record Checkup(boolean healthy, Health health, String advice, List<Member> members) {
+public record Checkup(boolean healthy, Health health, String advice, List<Member> members) {
   private static final int MEMBERS_AT_ONCE = 16;
 
   /** Shares are sums of fractions. */
@@ -34,7 +34,11 @@ record Checkup(boolean healthy, Health health, String advice, List<Member> membe
       @Nullable String error) {}
 
   static Checkup of(Node client) {
-    List<Peer> peers = client.members().join();
+    return of(client, client.members().join());
+  }
+
+  /** Asks {@code peers}, and blocks until each has answered or failed. */
+  public static Checkup of(Node client, List<Peer> peers) {
 
     List<Member> members = new ArrayList<>();
     for (List<Peer> some : Lists.partition(peers, MEMBERS_AT_ONCE)) {
