@@ -16,5 +16,7 @@ open module io.rondo.examples {
   requires io.rondo.vdb;
   requires io.rondo.vpn;
   requires io.rondo.symphony;
+  requires io.vertx.core;
+  requires io.vertx.web;
   requires jdk.httpserver;
 }

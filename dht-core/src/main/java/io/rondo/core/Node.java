@@ -10,6 +10,7 @@ import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.node.NodeBuilder;
 import io.rondo.core.node.RealHost;
+import io.rondo.core.routing.Links;
 import io.rondo.core.routing.Lookup;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.transport.Peer;
@@ -92,6 +93,16 @@ public interface Node extends Buckets, Messaging, AutoCloseable {
 
   /** Asks another member for its figures. */
   CompletableFuture<Status> statusOf(Peer member);
+
+  /** Asks a member, which may be this node, for its neighbours and long links. */
+  CompletableFuture<Links> linksOf(Peer member);
+
+  /**
+   * Asks a member, which may be this node, about the token groups that it is in. It leaves out
+   * those whose {@link GroupRule} does not admit this node; on an open network it tells only
+   * itself.
+   */
+  CompletableFuture<List<Group.Summary>> groupsOf(Peer member);
 
   /**
    * Copies this member's data directory, as it is at one instant, to {@code folder}, which must not

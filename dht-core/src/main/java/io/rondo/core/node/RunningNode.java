@@ -21,6 +21,7 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.overlay.Requests;
 import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.ring.Seeds;
+import io.rondo.core.routing.Links;
 import io.rondo.core.routing.internal.RingWalk;
 import io.rondo.core.store.Store;
 import io.rondo.core.transport.Peer;
@@ -47,6 +48,7 @@ public final class RunningNode extends Participant implements Node {
   private final Overlays overlays;
   private final NodeDatagrams datagrams;
   private final Groups groups;
+  private final Inspector inspector;
   private final NodeAgreements agreements;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Boolean> freed = new CompletableFuture<>();
@@ -83,6 +85,7 @@ public final class RunningNode extends Participant implements Node {
                 settings.open()));
     this.reception = reception;
     groups = new Groups(this, reception);
+    inspector = new Inspector(this, groups);
     agreements = new NodeAgreements(this, reception);
     reception.adopt(this);
     switchboard = new Switchboard(this, reception);
@@ -249,6 +252,16 @@ public final class RunningNode extends Participant implements Node {
                             of.lost(),
                             of.disk().syncMicros(),
                             of.disk().queue())));
+  }
+
+  @Override
+  public CompletableFuture<Links> linksOf(Peer peer) {
+    return inspector.linksOf(peer);
+  }
+
+  @Override
+  public CompletableFuture<List<Group.Summary>> groupsOf(Peer peer) {
+    return inspector.groupsOf(peer);
   }
 
   @Override

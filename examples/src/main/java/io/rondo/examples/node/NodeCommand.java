@@ -21,6 +21,8 @@ import io.rondo.examples.home.Home;
 import io.rondo.examples.home.NetworkOptions;
 import io.rondo.examples.home.NodeFolders;
 import io.rondo.examples.home.Pass;
+import io.rondo.examples.http.HttpOptions;
+import io.rondo.examples.http.WebServer;
 import io.rondo.examples.proxy.ProxyRoles;
 import io.rondo.examples.sql.SqlHosting;
 import io.rondo.examples.vpn.HubOption;
@@ -55,6 +57,7 @@ public class NodeCommand extends Service {
   @Mixin private NetworkOptions network = new NetworkOptions();
   @Mixin private HubOption hub = new HubOption();
   @Mixin private SqlHosting sql = new SqlHosting();
+  @Mixin private HttpOptions http = new HttpOptions();
 
   @Option(
       names = "--listen",
@@ -104,6 +107,7 @@ public class NodeCommand extends Service {
     List<Address> named = network.namedSeeds(terminal);
     Endpoint endpoint = Endpoint.of(listen, advertise);
     Pass pass = pass(home, named, terminal, stop);
+    http.check(pass.secretFile(home));
     boolean first = named.isEmpty() && !home.isBound();
     SeedKeeper keeper = new SeedKeeper(home, pass, named);
 
@@ -129,7 +133,8 @@ public class NodeCommand extends Service {
         keeper.seedsFor(endpoint).forEach(seed -> builder.join(seed.toString()));
         try (Node node = start(builder);
             Registration ranges = sql.start(node, inMemory ? null : folder.path(), terminal);
-            BackupSocket ignored = inMemory ? null : offerBackups(folder, node, terminal)) {
+            BackupSocket ignored = inMemory ? null : offerBackups(folder, node, terminal);
+            WebServer web = http.start(node, folder, terminal)) {
           if (first) {
             // With a minimum of members, it is not ready until others have been invited.
             keeper.start(node);
@@ -150,7 +155,8 @@ public class NodeCommand extends Service {
           }
           hub.applyTo(node);
           try (Registration roles = proxyRoles.start(node, home, folder, terminal)) {
-            terminal.print("ready %s id=%s routing=%s", node.address(), node.id(), tried);
+            String url = web == null ? "" : " http=" + web.url();
+            terminal.print("ready %s id=%s routing=%s%s", node.address(), node.id(), tried, url);
             CompletableFuture<?> work = alongside(node, terminal);
             keeper.follow(node, stop.or(work), terminal);
             if (work.isDone()) {
