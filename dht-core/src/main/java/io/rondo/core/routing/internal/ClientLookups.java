@@ -79,12 +79,14 @@ public final class ClientLookups implements Lookups {
     }
   }
 
+  /** A member that has a connection comes first: that saves a dial, and tells no one new of us. */
   private CompletableFuture<Found> send(Find find) {
     known.removeIf(transport::isSuspected);
     Peer member =
         known.stream()
-            .filter(find::isInLane)
+            .filter(peer -> find.isInLane(peer) && transport.connected(peer.id()) != null)
             .findFirst()
+            .or(() -> known.stream().filter(find::isInLane).findFirst())
             .or(() -> known.stream().findFirst())
             .orElse(null);
     if (member == null) {
