@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.netty.handler.traffic.GlobalTrafficShapingHandler;
 import io.rondo.core.Node;
 import io.rondo.core.Overlay;
 import io.rondo.core.Registration;
@@ -17,6 +16,7 @@ import io.rondo.proxy.circuit.Rings;
 import io.rondo.proxy.circuit.Role;
 import io.rondo.proxy.circuit.SignedOffer;
 import io.rondo.proxy.circuit.Terminus;
+import io.rondo.proxy.circuit.Throttle;
 import io.rondo.proxy.gateway.Clerk;
 import io.rondo.proxy.gateway.Dialler;
 import io.rondo.proxy.gateway.Exit;
@@ -106,17 +106,14 @@ public final class Gateway implements AutoCloseable {
     Ledger book =
         charter == null ? null : new Ledger(settings.ledger, charter.retention(), reactor.clock());
     ledger = book;
-    GlobalTrafficShapingHandler shaper =
-        settings.bytesASecond == 0
-            ? null
-            : new GlobalTrafficShapingHandler(
-                reactor.loop(), settings.bytesASecond, settings.bytesASecond);
+    Throttle throttle =
+        settings.bytesASecond == 0 ? null : new Throttle(reactor, settings.bytesASecond);
     Terminus terminus = new Terminus(reactor, node.identity(), settings.memoryBytes);
     StreamHandler circuits =
         terminus.handler(
             circuit -> {
-              if (shaper != null) {
-                circuit.channel().pipeline().addFirst(shaper);
+              if (throttle != null) {
+                throttle.add(circuit);
               }
               return charter == null || book == null
                   ? exit.forCircuit()

@@ -191,7 +191,7 @@ public final class Mux extends ByteToMessageDecoder implements Service {
     ByteBuf out = batch;
     if (out != null) {
       batch = null;
-      // A limit of bandwidth queues it where the channel cannot count it.
+      // It may wait in the layer of TLS, where the channel cannot count it.
       int size = out.capacity();
       account.charge(size);
       channel.writeAndFlush(out).addListener(written -> account.charge(-size));

@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A stream between two nodes as a Netty channel, so that layers of TLS can be stacked on it. */
 final class StreamChannel extends AbstractChannel {
@@ -35,6 +37,8 @@ final class StreamChannel extends AbstractChannel {
   private final ByteStream stream;
   private final Budget.Account account;
   private final ChannelConfig config = new DefaultChannelConfig(this);
+  private Throttle.@Nullable Paced paced;
+  private int batchBytes = BATCH_BYTES;
   private int unconfirmed;
   private int unwatched;
   private int largestRead;
@@ -63,6 +67,13 @@ final class StreamChannel extends AbstractChannel {
     return channel;
   }
 
+  /** Slows the channel, and has it queue less, as an answer waits for all that is before it. */
+  void pace(Function<ByteStream, Throttle.Paced> throttle, int bytesABatch) {
+    paced = throttle.apply(stream);
+    batchBytes = Math.min(BATCH_BYTES, bytesABatch);
+    config.setWriteBufferWaterMark(new WriteBufferWaterMark(batchBytes, 2 * batchBytes));
+  }
+
   private void count() {
     ChannelOutboundBuffer unsent = unsafe().outboundBuffer();
     long held = 0;
@@ -72,6 +83,7 @@ final class StreamChannel extends AbstractChannel {
       // A decoder that waits for the rest of a record keeps all of the buffer that it came in.
       held += pipeline().get(ByteToMessageDecoder.class) == null ? 0 : 2L * largestRead;
     }
+    held += open && paced != null ? paced.heldBytes() : 0;
     long more = held - counted;
     counted = held;
     account.charge(more);
@@ -82,8 +94,7 @@ final class StreamChannel extends AbstractChannel {
     if (!reading) {
       reading = true;
       var unused =
-          stream
-              .read()
+          (paced == null ? stream.read() : paced.read())
               .whenCompleteAsync(
                   (bytes, failure) -> onRead(failure == null ? bytes : Optional.empty()),
                   eventLoop());
@@ -106,14 +117,14 @@ final class StreamChannel extends AbstractChannel {
 
   @Override
   protected void doWrite(ChannelOutboundBuffer unsent) throws Exception {
-    while (open && !unsent.isEmpty() && unconfirmed < 2 * BATCH_BYTES) {
+    while (open && !unsent.isEmpty() && unconfirmed < 2 * batchBytes) {
       List<ByteBuf> parts = new ArrayList<>();
       int[] size = {0};
       unsent.forEachFlushedMessage(
           message -> {
             parts.add((ByteBuf) message);
             size[0] += ((ByteBuf) message).readableBytes();
-            return size[0] < BATCH_BYTES;
+            return size[0] < batchBytes;
           });
       byte[] batch = new byte[size[0]];
       int filled = 0;
@@ -130,11 +141,11 @@ final class StreamChannel extends AbstractChannel {
   }
 
   private void send(byte[] batch) {
-    CompletableFuture<Void> written = stream.write(batch);
+    CompletableFuture<Void> written = paced == null ? stream.write(batch) : paced.write(batch);
     unconfirmed += batch.length + COST_OF_A_WRITE;
     unwatched += batch.length + COST_OF_A_WRITE;
     // Writes complete in order and a break shows in the read, so few are worth a wake-up.
-    if (unwatched < BATCH_BYTES / 2) {
+    if (unwatched < batchBytes / 2) {
       return;
     }
     int covered = unwatched;
