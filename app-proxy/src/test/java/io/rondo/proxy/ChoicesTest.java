@@ -55,7 +55,7 @@ class ChoicesTest {
   void whatOneGatewayRefusesGoesToTheNextAndAWriteWithANewTicket() throws Exception {
     try (Town town = new Town()) {
       town.relays(2);
-      town.gateway(it -> it.trustees(charter, folder.resolve("open")));
+      town.gateway(it -> it.trustees(charter, folder.resolve("open")).bytesASecond(50 << 20));
       for (String name : List.of("shut", "closed")) {
         town.gateway(
             it ->
@@ -63,7 +63,7 @@ class ChoicesTest {
                     .deny("127.0.0.1:*")
                     .deny("11.0.0.0/8:*"));
       }
-      town.keep(Desk.start(town.client(Desk.identityIn(desk)), desk));
+      town.desk(desk);
       LocalProxy proxy = town.proxy(it -> it.trustees(charter).folder(folder.resolve("ann")));
       browse(town, proxy);
 

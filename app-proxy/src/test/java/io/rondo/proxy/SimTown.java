@@ -13,6 +13,7 @@ import io.netty.channel.ChannelPromise;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.local.LocalIoHandler;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.concurrent.MockTicker;
 import io.netty.util.concurrent.Ticker;
@@ -42,8 +43,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
-/** Relays, gateways and requesters in the simulator's time, before a site that echoes each path. */
+/**
+ * Relays, gateways and requesters in the simulator's time, before a site that echoes each path, and
+ * sends N bytes for {@code /bytes/N}.
+ */
 final class SimTown {
   private static final Duration STEP = Duration.ofMillis(5);
 
@@ -88,7 +93,13 @@ final class SimTown {
       String head = ((ByteBuf) message).toString(ISO_8859_1);
       ((ByteBuf) message).release();
       if (head.startsWith("GET ")) {
-        String answer = Site.ok("", head.substring(4, head.indexOf(' ', 4)));
+        String path = head.substring(4, head.indexOf(' ', 4));
+        String answer =
+            Site.ok(
+                "",
+                path.startsWith("/bytes/")
+                    ? "x".repeat(Integer.parseInt(path.substring(7)))
+                    : path);
         loop.execute(() -> context.fireChannelRead(Unpooled.copiedBuffer(answer, ISO_8859_1)));
       }
     }
@@ -111,14 +122,24 @@ final class SimTown {
   }
 
   void gateway(Node member) {
-    gateway(member, "*:80");
+    gateway(member, it -> it);
   }
 
-  void gateway(Node member, String rule) {
-    until(
-        Gateway.builder(member).allow(rule).reactor(reactor()).outside(site).start().ready()
-            ::isDone);
+  void gateway(Node member, UnaryOperator<Gateway.Builder> settings) {
+    until(start(member, settings)::isDone);
+  }
+
+  /** The first founds the ring, and the others join it at once. */
+  void gateways(List<Node> members) {
+    gateway(members.get(0));
+    List<CompletableFuture<Void>> joins =
+        members.stream().skip(1).map(member -> start(member, it -> it)).toList();
+    until(() -> joins.stream().allMatch(CompletableFuture::isDone));
+  }
+
+  private CompletableFuture<Void> start(Node member, UnaryOperator<Gateway.Builder> settings) {
     gateways.add(member.id());
+    return settings.apply(Gateway.builder(member)).reactor(reactor()).outside(site).start().ready();
   }
 
   /** Starts a requester whose node can do nothing but find members and open streams to them. */
@@ -147,17 +168,22 @@ final class SimTown {
             null);
     advance(STEP);
     requester.start();
-    until(requester.ready()::isDone);
+    until(() -> requester.gateways() > 0);
     return requester;
   }
 
   /** Returns the site's answer, or the words of a refusal. */
   String get(Requester requester, int port, String path) {
+    CompletableFuture<String> answer = ask(requester, port, path, Fields.empty());
+    until(answer::isDone);
+    return answer.join();
+  }
+
+  CompletableFuture<String> ask(Requester requester, int port, String path, HttpHeaders fields) {
     StringBuilder body = new StringBuilder();
     CompletableFuture<String> answer = new CompletableFuture<>();
     requester.open(
-        new Request(
-            HttpMethod.GET, new Target("11.1.1.1", port, path), Fields.empty(), Request.Kind.BARE),
+        new Request(HttpMethod.GET, new Target("11.1.1.1", port, path), fields, Request.Kind.BARE),
         new Caller() {
           @Override
           public void head(Response response) {}
@@ -178,8 +204,7 @@ final class SimTown {
             answer.complete(why.status() + " " + why.text());
           }
         });
-    until(answer::isDone);
-    return answer.join();
+    return answer;
   }
 
   void crash(NodeId id) {

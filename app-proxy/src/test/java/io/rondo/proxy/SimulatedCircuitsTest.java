@@ -2,16 +2,18 @@ package io.rondo.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.handler.codec.http.HttpHeaders;
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.sim.Simulation;
+import io.rondo.proxy.http.Fields;
 import io.rondo.proxy.local.Requester;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,7 +98,7 @@ class SimulatedCircuitsTest {
   }
 
   @Test
-  void theOnlyGatewayForAPortIsRefusedWhileItIsTheFirstRelay() {
+  void theOnlyGatewayForAPortIsRefusedIfItKnowsTheUser() {
     Simulation.run(
         1,
         Chord.routing(),
@@ -104,16 +106,78 @@ class SimulatedCircuitsTest {
         sim -> {
           SimTown town = new SimTown(sim);
           for (int i = 0; i < 3; i++) {
-            town.gateway(sim.node(i), "*:" + (8000 + i));
+            String rule = "*:" + (8000 + i);
+            town.gateway(sim.node(i), it -> it.allow(rule));
             town.relay(sim.node(i));
           }
           Requester user = town.requester(sim.node(0), 2);
-          assertThat(IntStream.range(0, 3).mapToObj(i -> town.get(user, 8000 + i, "/")))
-              .filteredOn(answer -> !answer.equals("/"))
-              .singleElement()
-              .asString()
-              .startsWith("503")
-              .contains("would see both ends");
+          for (int i = 0; i < 3; i++) {
+            boolean knows = i == 0 || town.approached.contains(sim.node(i).id());
+            assertThat(town.get(user, 8000 + i, "/"))
+                .matches(knows ? "503 .*would see both ends.*" : "/");
+          }
+          assertThat(town.approached).hasSizeBetween(1, 2);
+        });
+  }
+
+  @Test
+  void aSeedIsNeverTheGatewayAndOneThatJoinsLaterIs() {
+    play(
+        1,
+        2,
+        1,
+        town -> {
+          Requester user = town.requester(town.sim.node(2), 2);
+          assertThat(town.get(user, 80, "/")).startsWith("503").contains("both ends", "--join");
+          assertThat(user.missing()).get().asString().contains("both ends");
+          assertThat(user.paths()).isEmpty();
+
+          // The user is short of first relays, and must not take this one for a third.
+          Node newcomer = town.sim.add();
+          town.gateway(newcomer);
+          town.relay(newcomer);
+          town.until(() -> user.gateways() == 2);
+          browse(town, user, 4);
+          assertThat(user.paths()).singleElement().matches(it -> it.get(2).equals(newcomer.id()));
+
+          // Without its seed the user turns to a first relay, and not to the gateway that is left.
+          town.sim.crash(town.sim.node(2));
+          town.advance(Duration.ofSeconds(12));
+          assertThat(town.approached).doesNotContain(newcomer.id());
+          browse(town, user, 1);
+        });
+  }
+
+  @Test
+  void allCircuitsTogetherKeepToTheBandwidthInEachDirection() {
+    Simulation.run(
+        1,
+        Chord.routing(),
+        3,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          town.gateway(sim.node(2), it -> it.bytesASecond(50_000));
+          sim.nodes().stream().limit(2).forEach(town::relay);
+          List<Requester> users =
+              List.of(town.requester(sim.node(0), 2), town.requester(sim.node(0), 2));
+          users.forEach(user -> browse(town, user, 1));
+          HttpHeaders padding = Fields.empty().add("X", "x".repeat(50_000));
+
+          for (boolean down : List.of(true, false)) {
+            Duration start = sim.elapsed();
+            List<CompletableFuture<String>> answers = new ArrayList<>();
+            for (int i = 0; i < 4; i++) {
+              String path = "/bytes/" + (down ? 50_000 + i : i);
+              answers.add(town.ask(users.get(i % 2), 80, path, down ? Fields.empty() : padding));
+            }
+            town.until(() -> answers.stream().allMatch(CompletableFuture::isDone));
+
+            assertThat(answers).allMatch(answer -> answer.join().matches("x*"));
+            assertThat(answers.get(3).join()).hasSize(down ? 50_003 : 3);
+            assertThat(sim.elapsed().minus(start))
+                .as("four seconds' worth, less the burst")
+                .isBetween(Duration.ofMillis(3750), Duration.ofMillis(4750));
+          }
         });
   }
 
@@ -122,14 +186,15 @@ class SimulatedCircuitsTest {
     Simulation.run(
         1,
         Chord.routing(),
-        18,
+        20,
         sim -> {
           SimTown town = new SimTown(sim);
-          sim.nodes().stream().skip(1).forEach(town::gateway);
+          town.gateways(sim.nodes().subList(1, 20));
           sim.nodes().stream().limit(5).forEach(town::relay);
           Requester user = town.requester(town.sim.node(0), 4);
+          town.until(() -> user.gateways() == 19);
           town.advance(Duration.ofSeconds(1));
-          assertThat(user.gateways()).isEqualTo(17);
+          assertThat(town.approached).as("no one first relay decides the lists").hasSize(3);
           assertThat(user.paths()).isEmpty();
           browse(town, user, 3);
           assertThat(user.paths())

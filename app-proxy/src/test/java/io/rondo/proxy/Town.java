@@ -15,10 +15,12 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Secret;
 import io.rondo.proxy.gateway.Outside;
 import io.rondo.proxy.http.Reactor;
+import io.rondo.proxy.trustees.Desk;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -73,7 +75,7 @@ final class Town implements AutoCloseable {
   Town() throws IOException {}
 
   private Node start(Node.Builder builder, List<Node> kind) {
-    members.forEach(member -> builder.join(member.address()));
+    members.stream().limit(1).forEach(seed -> builder.join(seed.address()));
     Node node = builder.timeout(Duration.ofMinutes(1)).start();
     kind.add(node);
     node.ready().join();
@@ -86,6 +88,15 @@ final class Town implements AutoCloseable {
 
   Node client(Identity identity) {
     return start(Node.builder(network, Chord.routing()).client().identity(identity), clients);
+  }
+
+  /** The desk is a member, as a gateway that passed on an application to it would know the user. */
+  void desk(Path folder) throws IOException {
+    keep(
+        Desk.start(
+            start(
+                Node.builder(network, Chord.routing()).identity(Desk.identityIn(folder)), members),
+            folder));
   }
 
   void relays(int count) {

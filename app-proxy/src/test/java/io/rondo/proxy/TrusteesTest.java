@@ -41,7 +41,7 @@ class TrusteesTest {
     try (Town town = new Town()) {
       town.relays(2);
       town.gateway(it -> it.trustees(charter, ledger));
-      town.keep(Desk.start(town.client(Desk.identityIn(desk)), desk));
+      town.desk(desk);
       Identity spammer = Identity.generate();
       LocalProxy spam =
           town.proxy(spammer, it -> it.trustees(charter).folder(folder.resolve("spam")));
@@ -118,7 +118,7 @@ class TrusteesTest {
       assertThat(Line.get(spam, url)).endsWith("posted");
       assertThat(Line.post(cho, url)).endsWith("posted");
       assertThat(Line.ask(cho, connect + inner)).startsWith("HTTP/1.1 200");
-      assertThatThrownBy(() -> Pass.application(town.clients.get(1), charter).get().join())
+      assertThatThrownBy(() -> Pass.application(town.clients.get(0), charter).get().join())
           .hasMessageContaining("has had a pass already");
     }
   }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
@@ -15,10 +16,13 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +34,18 @@ class ProxyCommandsTest {
   private String save(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), "\uFEFF" + text.replace("\n", "\r\n"))
         .toString();
+  }
+
+  private static void soon(Callable<Boolean> condition) {
+    await().pollDelay(Duration.ZERO).atMost(User.LIMIT).until(condition);
+  }
+
+  private static boolean hasPass(User user) throws IOException {
+    try (Stream<Path> files = Files.walk(user.home.resolve("proxy"))) {
+      return files.anyMatch(file -> file.getFileName().toString().matches("pass-\\w+"));
+    } catch (NoSuchFileException | UncheckedIOException notYet) {
+      return false;
+    }
   }
 
   @Test
@@ -74,6 +90,10 @@ class ProxyCommandsTest {
       try {
         clients.add(user.new Running("trustees", "serve"));
         clients.get(0).ready();
+        // The gateway may be the member that passes on the application, and then knows this run.
+        clients.add(user.new Running("proxy", "--http", "127.0.0.1:0"));
+        soon(() -> hasPass(user));
+        clients.remove(1).stop();
         clients.add(user.new Running("proxy", "--http", "127.0.0.1:0"));
         int port = URI.create(clients.get(1).ready().get(1)).getPort();
         HttpClient http =
@@ -87,11 +107,9 @@ class ProxyCommandsTest {
                 .build();
         Callable<Integer> status =
             () -> http.send(post, HttpResponse.BodyHandlers.discarding()).statusCode();
-        await().atMost(User.LIMIT).until(() -> status.call() == 201);
+        soon(() -> status.call() == 201);
 
-        await()
-            .atMost(User.LIMIT)
-            .until(() -> user.run("trustees", "report", "/forum").status() == 0);
+        soon(() -> user.run("trustees", "report", "/forum").status() == 0);
         String report = save("report", user.ok("trustees", "report", "/forum"));
         assertThat(ann.fails(1, "trustees", "consent", report)).contains("POST http://" + origin);
         String first = save("ann.consent", ann.ok("trustees", "consent", report, "--yes"));
@@ -104,7 +122,7 @@ class ProxyCommandsTest {
         assertThat(clients.get(1).err.toString(UTF_8)).contains("recorded as " + id + "'s");
 
         user.ok("trustees", "ban", report);
-        await().atMost(User.LIMIT).until(() -> status.call() == 403);
+        soon(() -> status.call() == 403);
       } finally {
         clients.forEach(User.Running::stop);
       }

@@ -1,6 +1,9 @@
 package io.rondo.proxy.circuit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
 import io.netty.channel.Channel;
 import io.rondo.core.Node;
 import io.rondo.core.OverlaySpec;
@@ -9,11 +12,13 @@ import io.rondo.core.transport.Peer;
 import io.rondo.proxy.http.Reactor;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +50,10 @@ final class Census {
   private final Listing gateways;
   private final Map<Peer, Reading> offers = new LinkedHashMap<>();
   private final Map<Channel, Edition> readers = new LinkedHashMap<>();
+
+  /** How many walks of the gateways had begun when each relay was first seen. */
+  private final Map<NodeId, Long> arrivals = new HashMap<>();
+
   private final Stopwatch awake;
   private final Stopwatch sinceEdition;
   private Edition edition = Edition.NONE;
@@ -76,6 +85,7 @@ final class Census {
     final Stopwatch age = reactor.stopwatch();
     Optional<String> word = Optional.empty();
     boolean asking;
+    boolean answered;
 
     void refresh(NodeId gateway) {
       asking = true;
@@ -84,9 +94,13 @@ final class Census {
           SignedOffer.fetch(node, gateway),
           found -> {
             asking = false;
+            answered = true;
             word = found;
           },
-          failure -> asking = false);
+          failure -> {
+            asking = false;
+            answered = true;
+          });
     }
 
     boolean isDue() {
@@ -102,6 +116,8 @@ final class Census {
     private boolean known;
     private long started;
     private long applied;
+    private long ended;
+    private boolean urgent = true;
     private int walking;
 
     Listing(OverlaySpec ring) {
@@ -114,7 +130,8 @@ final class Census {
       if (walking > 0) {
         period = period.plus(WALK_PATIENCE);
       }
-      if (walking < MAX_WALKS && (started == 0 || sinceWalk.elapsed().compareTo(period) >= 0)) {
+      if (walking < MAX_WALKS && (urgent || sinceWalk.elapsed().compareTo(period) >= 0)) {
+        urgent = false;
         long number = ++started;
         walking++;
         sinceWalk.reset().start();
@@ -122,6 +139,7 @@ final class Census {
             node.membersOf(ring),
             found -> {
               walking--;
+              ended = Math.max(ended, number);
               if (number > applied) {
                 applied = number;
                 known = true;
@@ -132,6 +150,7 @@ final class Census {
               // Trouble on the main ring is no reason to give up circuits that work.
               log.debug("Cannot list {}: {}", ring.name(), failure.toString());
               walking--;
+              ended = Math.max(ended, number);
             });
       }
     }
@@ -198,8 +217,29 @@ final class Census {
     return relays.known && gateways.known && offers.values().stream().noneMatch(it -> it.asking);
   }
 
-  private void edit() {
+  /**
+   * A new relay is listed once it is known whether it is a gateway too. A requester that took it
+   * for a first relay meanwhile could not use it as a gateway.
+   */
+  private List<NodeId> vettedRelays() {
     List<NodeId> ids = relays.members.stream().map(Peer::id).toList();
+    arrivals.keySet().retainAll(new HashSet<>(ids));
+    for (NodeId id : ids) {
+      if (edition.equals(Edition.NONE)) {
+        arrivals.put(id, Long.MIN_VALUE);
+      } else if (arrivals.putIfAbsent(id, gateways.started) == null) {
+        gateways.urgent = true;
+      }
+    }
+    Set<NodeId> unread = new HashSet<>();
+    Maps.filterValues(offers, it -> !it.answered).keySet().forEach(it -> unread.add(it.id()));
+    return ids.stream()
+        .filter(id -> requireNonNull(arrivals.get(id)) < gateways.ended && !unread.contains(id))
+        .toList();
+  }
+
+  private void edit() {
+    List<NodeId> ids = vettedRelays();
     Map<NodeId, String> words = new LinkedHashMap<>();
     offers.forEach((gateway, reading) -> reading.word.ifPresent(it -> words.put(gateway.id(), it)));
     if (edition.equals(Edition.NONE)

@@ -112,10 +112,11 @@ public final class Circuits {
     keepEndsApart();
   }
 
-  /** A gateway that has had to become a first relay must not go on seeing both ends. */
+  /** A gateway that has come to know the requester must not go on seeing both ends. */
   private void keepEndsApart() {
     for (Circuit circuit : List.copyOf(unclosed)) {
-      if (pioneer.seesUser(circuit.path().get(circuit.path().size() - 1))) {
+      NodeId end = circuit.path().get(circuit.path().size() - 1);
+      if (directory.hasMet(end) && directory.lists(end, Role.GATEWAY)) {
         var unused = circuit.channel.close();
       }
     }
@@ -151,7 +152,7 @@ public final class Circuits {
     }
   }
 
-  /** Builds at a random moment, as the member that a user joins through may be a gateway. */
+  /** Builds at a random moment, so that no gateway is told when the user has come. */
   private void plan(NodeId gateway) {
     if (isWanted(gateway) && planned.add(gateway)) {
       reactor.after(
@@ -169,7 +170,7 @@ public final class Circuits {
     Circuit circuit = open.get(gateway);
     return (circuit == null || isOlder(circuit.age, lifetime))
         && directory.lists(gateway, Role.GATEWAY)
-        && !pioneer.seesUser(gateway);
+        && !directory.hasMet(gateway);
   }
 
   private void orderSpare() {

@@ -12,6 +12,7 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Peer;
 import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Recent;
+import io.rondo.proxy.walk.Walk;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,13 +36,19 @@ import java.util.TreeSet;
  * <p>A gateway that knew who is online could match them to circuits by their times. So the
  * requester asks nobody but its first relays, which are no gateways if it can be helped, and they
  * send each change unasked. With none remembered, it is introduced by the member that it joined
- * through, which knows of it anyway. It lives on the reactor's thread.
+ * through, which knows of it anyway. No node that it has met serves as its gateway. It lives on the
+ * reactor's thread.
  */
 public final class Directory {
-  private static final int SOURCES = 3;
+
   private static final Duration DISGRACE = Duration.ofSeconds(30);
   private static final Duration REVIEW = Duration.ofSeconds(5);
   private static final Duration SEARCH_PAUSE = Duration.ofSeconds(1);
+
+  private static final Duration RECOUNT_A_RELAY = Duration.ofMillis(100);
+
+  /** At most one gateway in so many is given up to serve as a standby first relay. */
+  private static final int GATEWAYS_A_STANDBY = 4;
 
   /** A grant may be revoked or expire, so an offer is checked again now and then. */
   private static final Duration CHECK_LASTS = Duration.ofMinutes(1);
@@ -53,6 +60,10 @@ public final class Directory {
   private final Guards guards;
   private final Map<NodeId, Source> sources = new LinkedHashMap<>();
   private final Set<NodeId> met = new HashSet<>();
+
+  /** Relays that have been seen to be gateways. One drops off that list while its ring mends. */
+  private final Set<NodeId> exits = new HashSet<>();
+
   private final Set<NodeId> failed;
   private final LoadingCache<Letters.Listed, Optional<Offer>> checked;
   private final Deque<List<NodeId>> introducers = new ArrayDeque<>();
@@ -94,6 +105,25 @@ public final class Directory {
   /** Starts looking. */
   public void start() {
     reactor.every(REVIEW, this::review);
+    recountLater();
+  }
+
+  /** A client whose seed has gone turns to another member, which may be a gateway. */
+  private void recountLater() {
+    reactor.after(
+        REVIEW.plus(RECOUNT_A_RELAY.multipliedBy(relays().size())),
+        () -> {
+          recount();
+          recountLater();
+        });
+  }
+
+  /** Notes the members that the node has come to be connected to. Any thread may call it. */
+  public void recount() {
+    reactor.when(
+        node.connectedMembers(),
+        connected -> connected.forEach(member -> met.add(member.id())),
+        failure -> {});
   }
 
   private void review() {
@@ -106,7 +136,7 @@ public final class Directory {
       }
     }
     if (sources.isEmpty()) {
-      publish(List.of());
+      publish(List.of(), true);
       searchOn();
       return;
     }
@@ -121,12 +151,13 @@ public final class Directory {
         List.copyOf(sources.keySet()).stream()
             .filter(relay -> !wanted.contains(relay))
             .forEach(relay -> requireNonNull(sources.remove(relay)).close());
-        publish(wanted);
+        guards.forget(Sets.difference(gateways().keySet(), Set.copyOf(wanted)));
+        publish(wanted, true);
         return;
       }
       wanted.forEach(this::ask);
     }
-    publish(entries.stream().filter(sources::containsKey).toList());
+    publish(entries.stream().filter(sources::containsKey).toList(), false);
   }
 
   /** Returns the first relays that are to be used. A gateway is one only for want of any other. */
@@ -138,12 +169,21 @@ public final class Directory {
       gateways.addAll(offersOf(source).keySet());
     }
     listed.remove(node.id());
+    exits.addAll(gateways);
+    exits.retainAll(listed);
     List<NodeId> working = listed.stream().filter(id -> !failed.contains(id)).toList();
-    List<NodeId> plain = working.stream().filter(id -> !gateways.contains(id)).toList();
-    return plain.isEmpty()
-        ? guards.among(
-            working.isEmpty() ? List.copyOf(sources.keySet()) : working, 1, reactor.random())
-        : guards.among(plain, SOURCES, reactor.random());
+    List<NodeId> plain = working.stream().filter(id -> !exits.contains(id)).toList();
+    if (working.isEmpty()) {
+      return guards.among(List.copyOf(sources.keySet()), 1, reactor.random());
+    }
+    List<NodeId> chosen = new ArrayList<>(guards.among(plain, Walk.FIRST_RELAYS, reactor.random()));
+    int spare = (plain.isEmpty() ? 1 : 0) + gateways.size() / GATEWAYS_A_STANDBY;
+    chosen.addAll(
+        guards.among(
+            working.stream().filter(exits::contains).toList(),
+            Math.min(spare, Walk.FIRST_RELAYS - chosen.size()),
+            reactor.random()));
+    return chosen;
   }
 
   private Map<NodeId, Offer> offersOf(Source source) {
@@ -159,15 +199,17 @@ public final class Directory {
     return sound;
   }
 
-  private void publish(List<NodeId> voters) {
+  /** While a first relay is being replaced, the rest cannot change the gateways by themselves. */
+  private void publish(List<NodeId> voters, boolean complete) {
     entries = voters;
     List<Source> heard = voters.stream().map(id -> requireNonNull(sources.get(id))).toList();
-    tally =
+    Tally counted =
         Tally.of(
             heard.stream()
                 .<Set<NodeId>>map(it -> Sets.difference(it.relays(), Set.of(node.id())))
                 .toList(),
             heard.stream().map(this::offersOf).toList());
+    tally = complete ? counted : new Tally(counted.relays(), tally.gateways(), tally.disputed());
     listeners.forEach(Runnable::run);
   }
 
@@ -216,8 +258,8 @@ public final class Directory {
   private void lineUp(List<Peer> members, List<Peer> connected) {
     List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
     others.remove(node.id());
-    introducers.addAll(Lists.partition(guards.remembered(others), SOURCES));
-    met.retainAll(new HashSet<>(others));
+    introducers.addAll(Lists.partition(guards.remembered(others), Walk.FIRST_RELAYS));
+
     connected.forEach(member -> met.add(member.id()));
     Collections.shuffle(others, new Random(reactor.random().nextLong()));
     others.sort(Comparator.comparing(id -> !met.contains(id)));
@@ -227,6 +269,11 @@ public final class Directory {
   /** Says whether the first relays have sent their lists, or none could be found. */
   public boolean isLoaded() {
     return loaded;
+  }
+
+  /** Returns what the first relays have said. */
+  public Tally tally() {
+    return tally;
   }
 
   /** Returns the relays but this node, in the order of the ring. */
@@ -244,9 +291,9 @@ public final class Directory {
     return entries;
   }
 
-  /** Says whether a node knows of the requester: as its seed, or as a first relay at any time. */
+  /** Says whether a node knows of the requester: as its seed, or as a first relay of this run. */
   public boolean hasMet(NodeId member) {
-    return met.contains(member) || guards.includes(member);
+    return met.contains(member);
   }
 
   /** Says whether a first relay was given up because it has become a gateway. */

@@ -6,6 +6,7 @@ import io.rondo.proxy.wire.StateFolder;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,8 +36,11 @@ public final class Guards {
     }
   }
 
-  boolean includes(NodeId id) {
-    return chosen.contains(id);
+  /** Has the next run leave these alone. */
+  void forget(Set<NodeId> relays) {
+    if (chosen.removeAll(relays)) {
+      save();
+    }
   }
 
   /** Returns those of {@code relays} that were chosen before, oldest first. */
@@ -59,6 +63,11 @@ public final class Guards {
     }
     NodeId guard = Walk.first(usable, random);
     chosen.add(guard);
+    save();
+    return guard;
+  }
+
+  private void save() {
     try {
       if (folder != null) {
         folder.write(FILE, chosen.stream().map(NodeId::toString).toList());
@@ -66,6 +75,5 @@ public final class Guards {
     } catch (UncheckedIOException e) {
       log.warn("The first relay will not be remembered: {}", e.getMessage());
     }
-    return guard;
   }
 }

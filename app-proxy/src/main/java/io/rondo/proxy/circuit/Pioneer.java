@@ -8,7 +8,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
-import io.rondo.core.ByteStream;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Secret;
@@ -49,7 +48,7 @@ public final class Pioneer {
   private final int relays;
   private final List<Charter> charter;
   private final Layers layers = Layers.ofRequester();
-  private final Multiset<NodeId> entered = HashMultiset.create();
+
   private final Multiset<NodeId> failures = HashMultiset.create();
   private final Set<NodeId> suspects;
 
@@ -86,11 +85,6 @@ public final class Pioneer {
     return suspects.contains(hop);
   }
 
-  /** Says whether a node is a first relay now, and so would see both ends as a gateway. */
-  public boolean seesUser(NodeId node) {
-    return directory.entries().contains(node) || entered.contains(node);
-  }
-
   /** Returns why there can be no circuit to {@code end}, or null if there can. */
   public @Nullable Refusal shortageFor(NodeId end) {
     int found = directory.relays().size() - (directory.lists(end, Role.MIDDLE) ? 1 : 0);
@@ -115,7 +109,8 @@ public final class Pioneer {
     }
     long aim = reactor.random().nextLong();
     CompletableFuture<Stem> opened =
-        Door.open(node, reactor, guard, Role.ENTRY).thenApply(stream -> enter(guard, stream));
+        Door.open(node, reactor, guard, Role.ENTRY)
+            .thenApply(stream -> new Stem(StreamChannel.on(reactor, stream), reactor));
     CompletableFuture<Stem> stem =
         watch(
             guard,
@@ -132,13 +127,6 @@ public final class Pioneer {
       stem = stem.thenCompose(it -> step(it, end, aim));
     }
     return stem;
-  }
-
-  private Stem enter(NodeId guard, ByteStream stream) {
-    Channel channel = StreamChannel.on(reactor, stream);
-    entered.add(guard);
-    channel.closeFuture().addListener(closed -> entered.remove(guard));
-    return new Stem(channel, reactor);
   }
 
   private void closeOnceOpen(CompletableFuture<Stem> opened) {

@@ -84,7 +84,9 @@ final class Dispatcher implements Service {
       try {
         choice = router.choose(request, refusers);
       } catch (Refusal missing) {
-        retry(missing, directory.isLoaded() ? SHORTAGE_PATIENCE : patience);
+        retry(
+            missing,
+            directory.isLoaded() && !Router.isDispute(missing) ? SHORTAGE_PATIENCE : patience);
         return;
       }
       gateway = choice.gateway();

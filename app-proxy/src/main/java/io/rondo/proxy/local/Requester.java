@@ -56,7 +56,13 @@ public final class Requester implements Service {
     Wallet wallet =
         terms.charter().isEmpty()
             ? null
-            : new Wallet(node, terms.charter().get(0), requireNonNull(folder), reactor, circuits);
+            : new Wallet(
+                node,
+                terms.charter().get(0),
+                requireNonNull(folder),
+                reactor,
+                circuits,
+                directory::recount);
     dispatcher = new Dispatcher(reactor, directory, router, circuits, wallet, terms.patience());
   }
 
@@ -68,7 +74,7 @@ public final class Requester implements Service {
   }
 
   private void tend() {
-    circuits.tend(router.preferred());
+    circuits.tend(router.strangers());
     if (!ready.isDone() && router.shortage() == null) {
       ready.complete(true);
     }

@@ -9,18 +9,19 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.circuit.Directory;
 import io.rondo.proxy.circuit.Offer;
 import io.rondo.proxy.circuit.Pioneer;
+import io.rondo.proxy.circuit.Tally;
 import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Recent;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Target;
 import io.rondo.proxy.trustees.Charter;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class Router {
   /** A hot URL's gateway and the next two share it; they also stand in when it fails. */
   private static final int NEIGHBOURHOOD = 3;
+
+  private static final String DISPUTE =
+      "the first relays disagree about the gateways, so one may be lying; to draw others, delete proxy/first-relays and restart";
 
   private final RandomGenerator random;
   private final Directory directory;
@@ -57,10 +61,16 @@ final class Router {
     return List.copyOf(Maps.filterValues(directory.gateways(), this::agrees).keySet());
   }
 
-  /** Returns those of them that know nothing of the user, or all if there is no such. */
-  List<NodeId> preferred() {
-    List<NodeId> strangers = usable().stream().filter(id -> !directory.hasMet(id)).toList();
-    return strangers.isEmpty() ? usable() : strangers;
+  /** Returns those of them that know nothing of the user. Any other could tell its circuit. */
+  List<NodeId> strangers() {
+    return usable().stream().filter(id -> !directory.hasMet(id)).toList();
+  }
+
+  /**
+   * Says whether a refusal is over lists that differ, as they do for a moment after each change.
+   */
+  static boolean isDispute(Refusal why) {
+    return why.text().equals(DISPUTE);
   }
 
   private boolean agrees(Offer offer) {
@@ -76,7 +86,11 @@ final class Router {
       return new Refusal(503, "too few relays: none is known; every `rondo node` is one");
     }
     if (directory.gateways().isEmpty()) {
-      return new Refusal(503, "no gateway is known; `rondo node --gateway` runs one");
+      return new Refusal(
+          503,
+          directory.tally().disputed().isEmpty()
+              ? "no gateway is known; `rondo node --gateway` runs one"
+              : DISPUTE);
     }
     List<NodeId> usable = usable();
     if (usable.isEmpty()) {
@@ -88,7 +102,15 @@ final class Router {
               : "the gateways have trustees that are not accepted here (%s); to agree, run `rondo trustees accept %s` and restart"
                   .formatted(theirs.get(0), theirs.get(0).fingerprint()));
     }
-    return pioneer.shortageFor(usable.get(0));
+    Refusal tooFew = pioneer.shortageFor(usable.get(0));
+    return tooFew == null && strangers().isEmpty() ? knowsTheUser("every gateway") : tooFew;
+  }
+
+  private static Refusal knowsTheUser(String which) {
+    return new Refusal(
+        503,
+        which
+            + " has met this user, and would see both ends; restart the proxy, with --join of a member that is no gateway, or add a gateway");
   }
 
   /**
@@ -100,57 +122,62 @@ final class Router {
     Target target = request.target();
     boolean shared = request.isAnonymous();
     String key = shared ? target.toString() : target.host();
-    List<NodeId> near = fitNear(key, target.port(), refusers);
+    NodeId place = placeOf(key, target.port()).orElseThrow(() -> new Refusal(503, DISPUTE));
+    List<NodeId> near = strangersNear(place, target.port(), refusers);
     if (near.isEmpty()) {
-      throw requireNonNullElse(shortage(), noGatewayFor(target));
+      throw requireNonNullElse(shortage(), noGatewayFor(place, target.port()));
     }
     NodeId owner = near.get(0);
     near.removeIf(pioneer::suspects);
     if (near.isEmpty()) {
       return new Choice(owner, false);
     }
-    if (shared && near.get(0).equals(owner) && hot.contains(key)) {
+    // Its neighbours ask the ring's owner for a hot URL, and that one must not know the user
+    // either.
+    if (shared
+        && near.get(0).equals(owner)
+        && hot.contains(key)
+        && !directory.hasMet(ownerOnTheRing(key))) {
       NodeId any = near.get(random.nextInt(near.size()));
       return new Choice(any, !any.equals(owner));
     }
-    // A crowd's requests still meet at an owner that was passed over only for knowing the user.
-    NodeId first = near(key, target.port(), id -> true).get(0);
-    return new Choice(
-        near.get(0),
-        shared && refusers.isEmpty() && !first.equals(owner) && !pioneer.seesUser(first));
+    return new Choice(near.get(0), false);
   }
 
-  private Refusal noGatewayFor(Target target) {
-    return near(target.host(), target.port(), pioneer::seesUser).isEmpty()
+  private NodeId ownerOnTheRing(String key) {
+    NavigableMap<NodeId, Offer> all = directory.gateways();
+    return requireNonNullElse(
+        all.ceilingKey(Tally.idAt(Membership.positionOf(key))), all.firstKey());
+  }
+
+  private Optional<NodeId> placeOf(String key, int port) {
+    return directory
+        .tally()
+        .placeOf(
+            Membership.positionOf(key),
+            (id, offer) ->
+                agrees(offer)
+                    && offer.allows(port)
+                    && !directory.hasMet(id)
+                    && (directory.gateways().containsKey(id) || !pioneer.suspects(id)));
+  }
+
+  private Refusal noGatewayFor(NodeId place, int port) {
+    return near(place, port, directory::hasMet).isEmpty()
         ? new Refusal(
-            403,
-            "no gateway allows port " + target.port() + "; an operator can, with --gateway-allow")
-        : new Refusal(
-            503,
-            "the only gateway for port %d is also the first relay, and would see both ends; it takes a relay that is no gateway"
-                .formatted(target.port()));
+            403, "no gateway allows port " + port + "; an operator can, with --gateway-allow")
+        : knowsTheUser("every gateway for port " + port);
   }
 
   boolean hasOther(Request request, List<NodeId> refusers) {
-    Target target = request.target();
-    return !fitNear(target.host(), target.port(), refusers).isEmpty();
+    return !strangersNear(Tally.idAt(0), request.target().port(), refusers).isEmpty();
   }
 
-  /**
-   * A gateway that knows of the user is the last resort, which no other can bring about by
-   * refusing. One that is a first relay is never used.
-   */
-  private List<NodeId> fitNear(String key, int port, List<NodeId> refusers) {
-    List<NodeId> strangers = near(key, port, id -> !directory.hasMet(id) && !refusers.contains(id));
-    return strangers.isEmpty() && refusers.stream().allMatch(directory::hasMet)
-        ? near(key, port, id -> !pioneer.seesUser(id) && !refusers.contains(id))
-        : strangers;
+  private List<NodeId> strangersNear(NodeId place, int port, List<NodeId> refusers) {
+    return near(place, port, id -> !directory.hasMet(id) && !refusers.contains(id));
   }
 
-  private List<NodeId> near(String key, int port, Predicate<NodeId> fit) {
-    NodeId start =
-        NodeId.fromBytes(
-            ByteBuffer.allocate(NodeId.BYTES).putLong(Membership.positionOf(key)).array());
+  private List<NodeId> near(NodeId start, int port, Predicate<NodeId> fit) {
     NavigableMap<NodeId, Offer> all = directory.gateways();
     List<NodeId> near = new ArrayList<>(NEIGHBOURHOOD);
     for (Map.Entry<NodeId, Offer> gateway :

@@ -42,8 +42,17 @@ final class Wallet {
   private final Map<Circuit, CompletableFuture<String>> forTunnels = new WeakHashMap<>();
   private CompletableFuture<Pass> pass;
 
-  /** Recalls the pass, or applies at once: a pass used as soon as issued would tell whose it is. */
-  Wallet(Node node, Charter charter, StateFolder folder, Reactor reactor, Circuits circuits) {
+  /**
+   * Recalls the pass, or applies at once: a pass used as soon as issued would tell whose it is.
+   * That goes by name through a member near the desk, so {@code onApplied} runs afterwards.
+   */
+  Wallet(
+      Node node,
+      Charter charter,
+      StateFolder folder,
+      Reactor reactor,
+      Circuits circuits,
+      Runnable onApplied) {
     this.charter = charter;
     this.reactor = reactor;
     this.circuits = circuits;
@@ -59,6 +68,7 @@ final class Wallet {
               .get()
               .whenComplete(
                   (issued, failure) -> {
+                    onApplied.run();
                     if (failure == null) {
                       folder.write(file, Wire.armour("pass", issued).lines().toList());
                     } else {

@@ -20,6 +20,14 @@ public final class Walk {
   /** How often a step takes any link but the best. */
   public static final double DETOUR = 0.15;
 
+  /** How many first relays a requester keeps. It uses only the gateways that all of them list. */
+  public static final int FIRST_RELAYS = 3;
+
+  /**
+   * The share of the gateways' ring over which they may differ, and so the most that one can hide.
+   */
+  public static final double TOLERANCE = 1.0 / 8;
+
   private Walk() {}
 
   /** Draws a first relay, to be kept. */

@@ -2,6 +2,7 @@ package io.rondo.proxy.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.identity.Identity;
@@ -17,7 +18,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,18 +30,54 @@ import org.junit.jupiter.api.io.TempDir;
 class ListsTest {
   private static final Offer WEB = new Offer(List.of(new Offer.Ports(80, 80)), List.of());
 
+  private static Tally tallyOf(Map<NodeId, Offer> honest, Map<NodeId, Offer> forged) {
+    return Tally.of(List.of(), List.of(forged, honest, forged));
+  }
+
+  /** Returns 32 gateways that own as much of the ring each. */
+  private static NavigableMap<NodeId, Offer> evenRing() {
+    NavigableMap<NodeId, Offer> ring = new TreeMap<>();
+    LongStream.range(1, 33).forEach(i -> ring.put(Tally.idAt((i << 59) - 1), WEB));
+    return ring;
+  }
+
   @Test
-  void oneSourceOfThreeCanNeitherHideNorAdd() {
+  void twoSourcesOfThreeGainLittleByHidingAndAreStoppedIfTheyHideMore() {
+    NavigableMap<NodeId, Offer> all = evenRing();
+    List<NodeId> ids = List.copyOf(all.keySet());
+    NodeId friend = ids.get(10);
+    Tally little = tallyOf(all, Maps.filterKeys(all, id -> !ids.subList(7, 10).contains(id)));
+    Tally much = tallyOf(all, Maps.filterKeys(all, id -> !ids.subList(5, 10).contains(id)));
+
+    long toTheFriend =
+        new SplittableRandom(1)
+            .longs(2900)
+            .mapToObj(hash -> little.placeOf(hash, (id, offer) -> true).orElseThrow())
+            .filter(place -> friend.equals(little.gateways().ceilingKey(place)))
+            .count();
+    assertThat(toTheFriend).as("its own share, and not that of the hidden").isBetween(70L, 130L);
+    assertThat(much.placeOf(0, (id, offer) -> true)).isEmpty();
+    assertThat(little.placeOf(0, (id, offer) -> ids.subList(9, 11).contains(id)))
+        .as("a port that few gateways allow")
+        .isEmpty();
+  }
+
+  @Test
+  void twoSourcesOfThreeCannotAddAGateway() {
+    Map<NodeId, Offer> forged = evenRing();
+    forged.put(Tally.idAt(7), WEB);
+
+    assertThat(tallyOf(evenRing(), forged).gateways()).isEqualTo(evenRing());
+  }
+
+  @Test
+  void oneSourceOfThreeCanNeitherHideNorAddARelay() {
     NodeId real = Identity.generate().id();
     NodeId friend = Identity.generate().id();
 
-    Tally tally =
-        Tally.of(
-            List.of(Set.of(friend), Set.of(real), Set.of(real)),
-            List.of(Map.of(friend, WEB), Map.of(real, WEB), Map.of(real, WEB)));
+    Tally tally = Tally.of(List.of(Set.of(friend), Set.of(real), Set.of(real)), List.of());
 
     assertThat(tally.relays()).containsExactly(real);
-    assertThat(tally.gateways()).containsOnlyKeys(real);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.rondo.benchmarks.proxy;
 import io.rondo.chord.Chord;
 import io.rondo.core.Network;
 import io.rondo.core.Node;
+import io.rondo.core.identity.Secret;
 import io.rondo.proxy.Gateway;
 import io.rondo.proxy.LocalProxy;
 import io.rondo.proxy.Relay;
@@ -93,7 +94,7 @@ final class Servers {
   public static void main(String[] args) {
     String role = args[0];
     Node.Builder builder =
-        Node.builder(Network.open("proxy benchmark"), Chord.routing())
+        Node.builder(Network.withSecret(Secret.generate(new SplittableRandom(1))), Chord.routing())
             .timeout(Duration.ofMinutes(2));
     if (role.equals("local")) {
       builder.client();

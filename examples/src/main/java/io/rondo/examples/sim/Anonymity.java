@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Under greedy routing every node on the path sees the URL. The first colluder knows all links,
  * so it knows which nodes' requests would reach it this way, and guesses one of them. In a circuit
  * only the gateway sees the URL. Colluders are granted perfect matching of traffic between a
- * gateway and a first relay, and as relays they offer only links to each other.
+ * gateway and a first relay, and as relays they offer only links to each other. As first relays
+ * they hide as many honest gateways as a requester lets pass, and all if they are all three.
  */
 final class Anonymity {
   private static final int NODES = 1000;
@@ -167,10 +168,16 @@ final class Anonymity {
         do {
           requester = random.nextInt(ids.size());
         } while (colluding.get(requester));
-        int gateway = random.nextInt(ids.size());
-        if (gateway != requester
-            && colluding.get(gateway)
-            && guess(requester, gateway, colluding) == requester) {
+        int self = requester;
+        int[] firsts =
+            IntStream.generate(() -> random.nextInt(ids.size()))
+                .filter(id -> id != self)
+                .distinct()
+                .limit(Walk.FIRST_RELAYS)
+                .toArray();
+        int gateway = gatewayFor(firsts, colluding);
+        if (colluding.get(gateway)
+            && guess(requester, firsts[0], gateway, colluding) == requester) {
           named++;
         }
       }
@@ -178,15 +185,27 @@ final class Anonymity {
     return PER * named / coalitions / CIRCUITS_A_COALITION;
   }
 
+  /** Draws a gateway from those that the first relays let the requester use. */
+  private int gatewayFor(int[] firsts, BitSet colluding) {
+    int nodes = relays.ids().size();
+    long liars = Arrays.stream(firsts).filter(colluding::get).count();
+    int honest = nodes - colluding.cardinality();
+    double hidden = liars == 0 ? 0 : Walk.TOLERANCE * nodes / honest;
+    while (true) {
+      int gateway = random.nextInt(nodes);
+      boolean listed =
+          colluding.get(gateway) || (liars < firsts.length && random.nextDouble() >= hidden);
+      if (listed && gateway != firsts[0]) {
+        return gateway;
+      }
+    }
+  }
+
   /**
    * Builds a circuit to a colluding gateway, and returns whom the colluders take for its opener.
    */
-  private int guess(int requester, int gateway, BitSet colluding) {
+  private int guess(int requester, int first, int gateway, BitSet colluding) {
     List<NodeId> ids = relays.ids();
-    int first;
-    do {
-      first = Collections.binarySearch(ids, Walk.first(ids, random));
-    } while (first == requester || first == gateway);
     List<Integer> links =
         relays.links().get(first).stream().filter(id -> id != requester && id != gateway).toList();
     List<Integer> friends = links.stream().filter(colluding::get).toList();
