@@ -1,7 +1,10 @@
+@import io.rondo.sns.Person
 @import io.rondo.sns.foaf.FoafPerson
 @import io.rondo.sns.foaf.FoafProfile
+@import java.util.List
 @param Page page
 @param FoafProfile foaf
+@param List<Person> suggestions
 @template.layout(page = page, title = page.say("foaf.import"), section = "settings", content = @`
   <h1>${page.say("foaf.import")}</h1>
   <section class="card stack">
@@ -18,4 +21,5 @@
       <a class="button" href="settings">${page.say("cancel")}</a>
     </div>
   </section>
+  @template.people(page = page, title = "foaf.maybe", people = suggestions)
 `)

@@ -105,7 +105,9 @@ final class SettingsPages {
   /** A file may describe someone else, so it is shown before it replaces the profile. */
   private String previewFoaf(Visit visit) throws IOException {
     FoafProfile foaf = FoafProfile.read(visit.file());
-    return site.show(new View("foaf", Map.of("foaf", foaf)));
+    return site.show(
+        new View(
+            "foaf", Map.of("foaf", foaf, "suggestions", account(visit).suggestions(foaf).join())));
   }
 
   private String takeFoaf(Visit visit) throws IOException {
