@@ -67,6 +67,7 @@ public final class Member {
     lookups = new MemberLookups(transport, ring, joiner, routing, open);
     merger = new Merger(transport, ring, seeds, terms, finder, lookups.links()::all);
     store = new Store(transport, ring, lookups, storage, offload, options);
+    Usher.serve(transport, ring, lookups, options.copies());
     ring.onChange((before, now) -> remember(now));
     storage.onFailure(this::onStorageFailure);
   }

@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.rondo.core.identity.Identity;
+import io.rondo.core.identity.Secret;
 import io.rondo.core.node.disk.DataDirectory;
 import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
@@ -31,7 +32,6 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -59,7 +59,8 @@ public final class RealHost implements Host {
   private record Disk(DataDirectory directory, ExecutorService thread) {
     static Disk open(Path folder, Settings settings) {
       return new Disk(
-          new DataDirectory(folder, settings.authority(), settings.identity()),
+          new DataDirectory(
+              folder, settings.authority(), settings.identity(), () -> newKey(settings)),
           Executors.newSingleThreadExecutor(new DefaultThreadFactory("rondo-disk", true)));
     }
 
@@ -125,7 +126,12 @@ public final class RealHost implements Host {
 
   private static Identity identity(Settings settings, Optional<Disk> disk) {
     return disk.map(opened -> opened.directory().identity())
-        .orElseGet(() -> Objects.requireNonNullElseGet(settings.identity(), Identity::generate));
+        .or(() -> Optional.ofNullable(settings.identity()))
+        .orElseGet(() -> Identity.of(newKey(settings)));
+  }
+
+  private static Secret newKey(Settings settings) {
+    return Scout.chooseKey(settings, RealHost::new, Secret::generate);
   }
 
   private Address listen(Settings settings) {

@@ -198,7 +198,8 @@ public final class Seeds {
     return done;
   }
 
-  CompletableFuture<List<Address>> resolve(Address name) {
+  /** Returns the addresses that one seed's name stands for at present. */
+  public CompletableFuture<List<Address>> resolve(Address name) {
     return name.equals(transport.self().address())
         ? completedFuture(List.of(name))
         : transport

@@ -9,6 +9,7 @@ import io.rondo.core.store.MemoryEngine;
 import io.rondo.core.store.Storage;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /** A simulated data directory. It outlives its node, less whatever had not been synced. */
@@ -17,8 +18,8 @@ final class SimDisk {
   final Identity identity;
   final long incarnation;
 
-  SimDisk(RandomGenerator random) {
-    identity = Identity.of(Secret.generate(random));
+  SimDisk(RandomGenerator random, Function<RandomGenerator, Secret> newKey) {
+    identity = Identity.of(newKey.apply(random));
     incarnation = random.nextLong();
   }
 

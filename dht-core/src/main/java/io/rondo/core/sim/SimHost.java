@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,8 @@ final class SimHost implements Host, Loop, Sockets {
       RandomGenerator random,
       Settings settings,
       Address bound,
-      @Nullable SimDisk disk) {
+      @Nullable SimDisk disk,
+      Function<RandomGenerator, Secret> newKey) {
     this.events = events;
     this.fabric = fabric;
     this.random = random;
@@ -73,7 +75,7 @@ final class SimHost implements Host, Loop, Sockets {
     identity =
         Objects.requireNonNullElseGet(
             settings.identity(),
-            () -> disk != null ? disk.identity : Identity.of(Secret.generate(random)));
+            () -> disk != null ? disk.identity : Identity.of(newKey.apply(random)));
     storage = disk != null ? disk.mount(this) : Storage.inMemory();
     Address advertised =
         settings.listen() == null

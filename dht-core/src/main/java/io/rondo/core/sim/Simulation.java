@@ -14,6 +14,7 @@ import io.rondo.core.identity.Secret;
 import io.rondo.core.node.Host;
 import io.rondo.core.node.NodeBuilder;
 import io.rondo.core.node.RunningNode;
+import io.rondo.core.node.Scout;
 import io.rondo.core.node.Settings;
 import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.routing.Routing;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -74,6 +76,7 @@ public final class Simulation {
   private final Map<Path, SimDisk> disks = new HashMap<>();
   private final Map<Address, Duration> skews = new HashMap<>();
   private int machines;
+  private boolean choosingKeys;
 
   private Simulation(long seed, Network network, Routing routing) {
     this.network = network;
@@ -160,24 +163,33 @@ public final class Simulation {
       bound =
           new Address(InetAddresses.fromInteger((10 << 24) + ++machines).getHostAddress(), PORT);
     }
-    SimHost host =
-        new SimHost(
-            events,
-            fabric,
-            seeds.split(),
-            settings,
-            bound,
-            settings.dataDirectory() == null
-                ? null
-                : disks.computeIfAbsent(
-                    settings.dataDirectory(), path -> new SimDisk(seeds.split())));
+    Function<RandomGenerator, Secret> newKey =
+        source ->
+            choosingKeys && settings.identity() == null
+                ? Scout.chooseKey(settings, this::newHost, () -> Secret.generate(source))
+                : Secret.generate(source);
+    RandomGenerator own = seeds.split();
+    Path folder = settings.dataDirectory();
+    // Not computeIfAbsent: other nodes may start while this one's key is chosen.
+    if (folder != null && !disks.containsKey(folder)) {
+      disks.put(folder, new SimDisk(seeds.split(), newKey));
+    }
+    SimHost host = new SimHost(events, fabric, own, settings, bound, disks.get(folder), newKey);
     host.skewClock(skews.getOrDefault(bound, Duration.ZERO));
     fabric.add(host);
     hosts.put(host.self(), host);
     return host;
   }
 
-  /** Starts a member with up to three random members for seeds, and returns without waiting. */
+  /**
+   * Has new members choose their keys to even the load, as they do on real sockets. Starting one
+   * then takes virtual time. It is off at first, since an uneven ring is the harder test.
+   */
+  public void chooseKeys(boolean choosing) {
+    choosingKeys = choosing;
+  }
+
+  /** Starts a member with up to three random members for seeds, and does not wait for its join. */
   @CanIgnoreReturnValue
   public Node add() {
     return builder().join(someSeeds()).start();

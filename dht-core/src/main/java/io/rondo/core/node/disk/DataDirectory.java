@@ -18,6 +18,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,19 +53,20 @@ public final class DataDirectory implements AutoCloseable {
   private final long incarnation;
 
   /**
-   * Opens or creates the folder.
+   * Opens or creates the folder. It asks for a {@code newKey} if none is given or stored.
    *
    * @throws UncheckedIOException if it cannot be used, is in use, or is of another format or
    *     network
    */
-  public DataDirectory(Path path, Authority network, @Nullable Identity given) {
+  public DataDirectory(
+      Path path, Authority network, @Nullable Identity given, Supplier<Secret> newKey) {
     this.path = path.toAbsolutePath();
     requireRocksDb();
     try {
       boolean used = checkFormat(network);
       lock = lock();
       try {
-        identity = given != null ? given : ownIdentity();
+        identity = given != null ? given : ownIdentity(newKey);
         engine = openStore(used);
       } catch (IOException | RuntimeException e) {
         lock.close();
@@ -160,10 +162,10 @@ public final class DataDirectory implements AutoCloseable {
     throw new IOException("another node is using it");
   }
 
-  private Identity ownIdentity() {
+  private Identity ownIdentity(Supplier<Secret> newKey) {
     Path file = path.resolve(IDENTITY_FILE);
     if (!Files.exists(file)) {
-      Secret.generate().write(file);
+      newKey.get().write(file);
     }
     return Identity.of(Secret.read(file));
   }
