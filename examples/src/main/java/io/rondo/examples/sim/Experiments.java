@@ -27,6 +27,7 @@ final class Experiments {
   private static final int CHORD_SUCCESSORS = 20;
   private static final int CHORD_LARGEST = 16_384;
   private static final int SYMPHONY_NODES = 32_768;
+  private static final int PLACED_NODES = 16;
 
   private final long seed;
   private final @Nullable Integer chosenNodes;
@@ -41,6 +42,14 @@ final class Experiments {
 
   Figure anonymity() {
     return Anonymity.figure(seed, chosenNodes);
+  }
+
+  Figure scale() {
+    return new Scale(seed, nodes(Rings.MAX_LAID_OUT), terminal).figure();
+  }
+
+  Figure placement() {
+    return Placement.figure(seed, Rings.checkGrowable(nodes(PLACED_NODES)));
   }
 
   Figure chordPath() {

@@ -24,11 +24,20 @@ import picocli.CommandLine.Parameters;
 final class FigureCommand extends Subcommand {
   private static final ImmutableMap<String, Function<Experiments, Figure>> FIGURES =
       ImmutableMap.of(
-          "chord-path", Experiments::chordPath,
-          "chord-failures", Experiments::chordFailures,
-          "chord-churn", Experiments::chordChurn,
-          "symphony-links", Experiments::symphonyLinks,
-          "anonymity", Experiments::anonymity);
+          "chord-path",
+          Experiments::chordPath,
+          "chord-failures",
+          Experiments::chordFailures,
+          "chord-churn",
+          Experiments::chordChurn,
+          "symphony-links",
+          Experiments::symphonyLinks,
+          "scale",
+          Experiments::scale,
+          "placement",
+          Experiments::placement,
+          "anonymity",
+          Experiments::anonymity);
 
   @Parameters(
       paramLabel = "NAME",
@@ -37,6 +46,8 @@ final class FigureCommand extends Subcommand {
         "chord-failures: up to half of the nodes crash at once",
         "chord-churn: failed lookups as nodes come and go",
         "symphony-links: hops against long links",
+        "scale: hops, links, upkeep and load up to 100,000 nodes; needs 7 GB of heap",
+        "placement: the fullest member of small rings, with chosen and random keys",
         "anonymity: how often colluding relays unmask the proxy's users"
       })
   String name = "";

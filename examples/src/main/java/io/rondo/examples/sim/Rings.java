@@ -8,7 +8,7 @@ import java.time.Duration;
 
 /** Builds rings at rest, with their upkeep stopped so that a measurement pays only for itself. */
 final class Rings {
-  private static final int MAX_LAID_OUT = 65_536;
+  static final int MAX_LAID_OUT = 100_000;
   private static final int MAX_GROWN = 4096;
 
   /** Two of the slowest refreshes: one to mend links, and one to learn where others' now lead. */
@@ -24,12 +24,17 @@ final class Rings {
   }
 
   static Simulation grown(long seed, Routing routing, int nodes) {
-    checkSize(nodes);
-    checkArgument(nodes <= MAX_GROWN, "--grow takes at most %s nodes, got %s", MAX_GROWN, nodes);
-    Simulation sim = Simulation.of(seed, routing, nodes);
+    Simulation sim = Simulation.of(seed, routing, checkGrowable(nodes));
     sim.advance(SETTLING);
     sim.stopRepair();
     return sim;
+  }
+
+  static int checkGrowable(int nodes) {
+    checkSize(nodes);
+    checkArgument(
+        nodes <= MAX_GROWN, "a ring is grown to at most %s nodes, got %s", MAX_GROWN, nodes);
+    return nodes;
   }
 
   static void checkSize(int nodes) {

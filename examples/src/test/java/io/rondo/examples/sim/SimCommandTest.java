@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ObjectArrays;
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
@@ -51,10 +52,10 @@ class SimCommandTest {
 
   @ParameterizedTest
   @CsvSource({
-    "lookups --nodes 1, --nodes must be between 2 and 65536",
-    "lookups --nodes 1000000, --nodes must be between 2 and 65536",
+    "lookups --nodes 1, --nodes must be between 2 and 100000",
+    "lookups --nodes 1000000, --nodes must be between 2 and 100000",
     "lookups --nodes many, 'many'",
-    "lookups --nodes 5000 --grow, --grow takes at most 4096",
+    "lookups --nodes 5000 --grow, grown to at most 4096",
     "lookups --routing pastry, chord or symphony",
     "lookups --routing chord --links 4, --links is for symphony",
     "lookups --routing symphony --links 0, between 1 and 64",
@@ -81,6 +82,24 @@ class SimCommandTest {
             .newDocumentBuilder()
             .parse(dir.resolve(name + ".svg").toFile());
     assertThat(svg.getElementsByTagName("circle").getLength()).isGreaterThanOrEqualTo(marks);
+  }
+
+  @Test
+  void scaleGivesTheCostsOfEachSize(@TempDir Path dir) {
+    List<String> rows = sim("figure scale --nodes 20 --out", dir.toString()).out().lines().toList();
+    assertThat(rows).hasSize(4);
+    assertThat(cell(rows, "nodes")).isEqualTo(20);
+    assertThat(cell(rows, "chord_failed")).isZero();
+    assertThat(cell(rows, "symphony_hops")).isBetween(0.5, 2.0);
+    assertThat(cell(rows, "chord_packets_a_second")).isBetween(1.0, 20.0);
+    assertThat(cell(rows, "fullest_load")).isGreaterThan(1);
+  }
+
+  /** Reads a column of a CSV's last row. */
+  private static double cell(List<String> rows, String column) {
+    Splitter commas = Splitter.on(',');
+    int index = commas.splitToList(rows.get(0)).indexOf(column);
+    return Double.parseDouble(commas.splitToList(rows.get(rows.size() - 1)).get(index));
   }
 
   @Test

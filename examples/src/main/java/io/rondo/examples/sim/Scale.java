@@ -1,0 +1,114 @@
+package io.rondo.examples.sim;
+
+import static io.rondo.examples.sim.Figure.Style.CSV_ONLY;
+import static io.rondo.examples.sim.Figure.Style.MEASURED;
+import static java.lang.Double.NaN;
+
+import io.rondo.chord.Chord;
+import io.rondo.core.routing.Routing;
+import io.rondo.core.sim.Simulation;
+import io.rondo.examples.cli.Terminal;
+import io.rondo.examples.sim.Figure.Axis;
+import io.rondo.examples.sim.Figure.Column;
+import io.rondo.symphony.Symphony;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** What a member pays as its ring grows a hundredfold: hops, links, upkeep and load. */
+final class Scale {
+  /** A Symphony member keeps all its links open, which takes 90 kB of heap. */
+  private static final int LARGEST_SYMPHONY = 32_768;
+
+  /** Upkeep takes minutes of virtual time to see, in which every member is at work. */
+  private static final int LARGEST_WITH_UPKEEP = 4096;
+
+  /** Routers slow down to one refresh in this time. */
+  private static final Duration PERIOD = Duration.ofMinutes(1);
+
+  /** What a member of an idle ring sends in a second. */
+  private record Upkeep(double packets, double bytes) {
+    static final Upkeep UNKNOWN = new Upkeep(NaN, NaN);
+
+    static Upkeep of(Simulation sim) {
+      sim.advance(PERIOD.multipliedBy(2));
+      Simulation.Traffic before = sim.traffic();
+      sim.advance(PERIOD);
+      Simulation.Traffic after = sim.traffic();
+      double memberSeconds = sim.nodes().size() * (double) PERIOD.toSeconds();
+      return new Upkeep(
+          (after.packets() - before.packets()) / memberSeconds,
+          (after.bytes() - before.bytes()) / memberSeconds);
+    }
+  }
+
+  private record Run(LookupFigures lookups, Upkeep upkeep, Load load) {}
+
+  private final long seed;
+  private final Terminal terminal;
+  private final List<Integer> sizes;
+
+  Scale(long seed, int largest, Terminal terminal) {
+    this.seed = seed;
+    this.terminal = terminal;
+    sizes =
+        IntStream.rangeClosed(-4, 0)
+            .mapToObj(step -> (int) Math.round(largest * Math.pow(10, step / 2.0)))
+            .filter(size -> size >= 2)
+            .toList();
+  }
+
+  Figure figure() {
+    List<Run> chord = new ArrayList<>();
+    List<Run> symphony = new ArrayList<>();
+    for (int size : sizes) {
+      chord.add(run(Chord.routing(), size));
+      if (size <= LARGEST_SYMPHONY) {
+        symphony.add(run(Symphony.routing(), size));
+      }
+    }
+    List<Column> columns = new ArrayList<>();
+    columns.add(new Column("nodes", "", CSV_ONLY, sizes.stream().map(Double::valueOf).toList()));
+    columns.addAll(columns("chord", "Chord", chord));
+    columns.addAll(columns("symphony", "Symphony", symphony));
+    columns.add(unplotted("p99_load", chord, run -> run.load().p99()));
+    columns.add(unplotted("fullest_load", chord, run -> run.load().fullest()));
+    return new Figure(
+        "Path length against size, with default settings",
+        new Axis(
+            "log10_nodes", "nodes, as a power of 10", sizes.stream().map(Math::log10).toList()),
+        "mean hops to the owner",
+        columns);
+  }
+
+  private Run run(Routing routing, int size) {
+    terminal.note("Running %s with %s nodes", routing.name(), size);
+    Simulation sim = Simulation.laidOut(seed, routing, size);
+    Upkeep upkeep = size <= LARGEST_WITH_UPKEEP ? Upkeep.of(sim) : Upkeep.UNKNOWN;
+    sim.stopRepair();
+    return new Run(LookupFigures.of(sim), upkeep, Load.of(sim));
+  }
+
+  private List<Column> columns(String name, String label, List<Run> runs) {
+    return List.of(
+        new Column(name + "_hops", label, MEASURED, each(runs, run -> run.lookups().meanHops())),
+        unplotted(name + "_p99_hops", runs, run -> run.lookups().p99Hops()),
+        unplotted(name + "_failed", runs, run -> run.lookups().failed()),
+        unplotted(name + "_links", runs, run -> run.lookups().meanLinks()),
+        unplotted(name + "_packets_a_second", runs, run -> run.upkeep().packets()),
+        unplotted(name + "_bytes_a_second", runs, run -> run.upkeep().bytes()));
+  }
+
+  private Column unplotted(String name, List<Run> runs, ToDoubleFunction<Run> measure) {
+    return new Column(name, name, CSV_ONLY, each(runs, measure));
+  }
+
+  /** The largest sizes may have no run. */
+  private List<Double> each(List<Run> runs, ToDoubleFunction<Run> measure) {
+    return IntStream.range(0, sizes.size())
+        .mapToObj(i -> i < runs.size() ? measure.applyAsDouble(runs.get(i)) : NaN)
+        .toList();
+  }
+}
