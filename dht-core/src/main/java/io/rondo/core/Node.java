@@ -158,7 +158,10 @@ public interface Node extends Buckets, Messaging, AutoCloseable {
     @CanIgnoreReturnValue
     Builder client();
 
-    /** Sets the node's key. The default is a new one at each start. */
+    /**
+     * Sets the node's key. The default is a new one at each start, which a member chooses so that
+     * its id evens the ring's load.
+     */
     @CanIgnoreReturnValue
     Builder identity(Identity identity);
 
@@ -220,7 +223,8 @@ public interface Node extends Buckets, Messaging, AutoCloseable {
     Builder timeout(Duration timeout);
 
     /**
-     * Starts the node, and returns once it listens. It joins in the background.
+     * Starts the node, and returns once it listens. It joins in the background. A member with no
+     * key yet first asks its seeds where one is needed, and waits up to 5 seconds for them.
      *
      * @throws UncheckedIOException if it cannot listen, or cannot use its data directory
      * @throws IllegalStateException if the settings conflict
