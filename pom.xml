@@ -211,6 +211,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <forkCount>2</forkCount>
+            <argLine>-XX:+UseParallelGC</argLine>
             <systemPropertyVariables>
               <rondo.seeds>${rondo.seeds}</rondo.seeds>
             </systemPropertyVariables>
