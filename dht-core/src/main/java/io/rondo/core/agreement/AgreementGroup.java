@@ -1,5 +1,6 @@
 package io.rondo.core.agreement;
 
+import io.rondo.core.error.HandlerException;
 import io.rondo.core.transport.Peer;
 import java.time.Duration;
 import java.util.List;
