@@ -69,17 +69,17 @@ class StreamingTest {
   }
 
   @Test
-  void aTableThatOnlyAJoinsConditionReadsIsOfTheSameMoment() {
+  void aTableDeepInASubqueryIsOfTheSameMoment() {
     writer.execute("CREATE TABLE u(id INT PRIMARY KEY, n INT)");
     writer.execute("INSERT INTO u VALUES (2000, 0)");
-    Result join =
+    Result rows =
         reader.execute(
             """
-            SELECT a.id, COALESCE(b.n, -1), a.s FROM t a LEFT JOIN t b ON b.id = a.id
-            AND CASE WHEN a.id < 2000 THEN 0 ELSE (SELECT u.n FROM u WHERE u.id = a.id) END = 0
+            SELECT id, CASE WHEN id < 2000 THEN 0
+              ELSE (SELECT m FROM (SELECT (SELECT n FROM u) m) x WHERE t.id > 0) END, s FROM t
             """);
     writer.execute("UPDATE u SET n = 1");
-    assertAsFilled(join);
+    assertAsFilled(rows);
   }
 
   @Test

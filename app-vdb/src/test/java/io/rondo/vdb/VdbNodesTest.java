@@ -62,10 +62,11 @@ class VdbNodesTest {
     }
     bytesToAgreeOn(JOIN, 3);
 
+    String commented = "SELECT RAND /* of 1 */ ()";
+    assertThat(served(commented).toList()).isNotEqualTo(served(commented).toList());
     sql.execute(
         "CREATE VIEW dice AS SELECT b.id FROM t a LEFT JOIN t b ON RAND() < 0.5 WHERE a.id = 1");
-    for (String chance :
-        List.of("SELECT RANDOM_UUID()", "SELECT RAND /* of 1 */ ()", "SELECT * FROM dice")) {
+    for (String chance : List.of("SELECT RANDOM_UUID()", "SELECT * FROM dice")) {
       assertThat(served(chance).toList()).isNotEqualTo(served(chance).toList());
     }
 
