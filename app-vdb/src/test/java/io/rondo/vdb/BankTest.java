@@ -28,7 +28,7 @@ class BankTest {
   @Test
   void noMoneyAndNoCommitIsLost() {
     AtomicInteger acknowledged = new AtomicInteger();
-    int seeds = SEEDS <= 24 ? 3 : SEEDS;
+    int seeds = SEEDS <= 24 ? 8 : SEEDS;
     for (long seed = FIRST; seed < FIRST + seeds; seed++) {
       Simulation.run(
           seed,
