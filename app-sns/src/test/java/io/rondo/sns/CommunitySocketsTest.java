@@ -9,49 +9,31 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
 import io.rondo.bloom.SearchIndex;
-import io.rondo.chord.Chord;
-import io.rondo.core.Network;
 import io.rondo.core.Node;
-import io.rondo.core.identity.Secret;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Communities, messages and search on real sockets and disks. */
 class CommunitySocketsTest {
-  private final Network network = Network.withSecret(Secret.generate());
-  private final List<Node> nodes = new ArrayList<>();
-
-  private Node start(UnaryOperator<Node.Builder> role) {
-    Node.Builder builder = role.apply(Node.builder(network, Chord.routing()));
-    Node node = (nodes.isEmpty() ? builder : builder.join(nodes.get(0).address())).start();
-    nodes.add(node);
-    node.ready().join();
-    return node;
-  }
-
-  @AfterEach
-  void halt() {
-    nodes.forEach(Node::halt);
-  }
+  @AutoClose private final Loopback ring = new Loopback();
 
   @Test
   void allIsReadWithItsAuthorOffAndNoDiskHoldsWhatIsRestricted(@TempDir Path folder)
       throws IOException {
-    start(builder -> builder.rule(SearchIndex.rule()).dataDirectory(folder.resolve("disk")));
-    try (Town town = new Town(() -> start(Node.Builder::client), folder, Governance.OPERATOR)) {
+    ring.start(builder -> builder.rule(SearchIndex.rule()).dataDirectory(folder.resolve("disk")));
+    try (Town town =
+        new Town(() -> ring.start(Node.Builder::client), folder, Governance.OPERATOR)) {
       Member tomo = town.founder();
       Member nao = town.add("Nao");
-      Node naosNode = Iterables.getLast(nodes);
+      Node naosNode = Iterables.getLast(ring.nodes);
       CommunitiesTest.gather(Community.Access.CLOSED, nao, tomo);
       List<List<String>> live = new CopyOnWriteArrayList<>();
       tomo.communities()
@@ -84,7 +66,7 @@ class CommunitySocketsTest {
           .extracting(Post::text)
           .containsExactly("public-post");
     }
-    halt();
+    ring.close();
 
     StringBuilder stored = new StringBuilder();
     try (Stream<Path> files = Files.walk(folder)) {

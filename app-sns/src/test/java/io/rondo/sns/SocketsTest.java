@@ -9,52 +9,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
-import io.rondo.chord.Chord;
-import io.rondo.core.Network;
 import io.rondo.core.Node;
-import io.rondo.core.identity.Secret;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The whole story on real sockets and disks, with each device on a client of its own. */
 class SocketsTest {
-  private final Network network = Network.withSecret(Secret.generate());
-  private final List<Node> nodes = new ArrayList<>();
-
-  private Node start(UnaryOperator<Node.Builder> role) {
-    Node.Builder builder = role.apply(Node.builder(network, Chord.routing()));
-    Node node = (nodes.isEmpty() ? builder : builder.join(nodes.get(0).address())).start();
-    nodes.add(node);
-    node.ready().join();
-    return node;
-  }
-
-  @AfterEach
-  void halt() {
-    nodes.forEach(Node::halt);
-  }
+  @AutoClose private final Loopback ring = new Loopback();
 
   @Test
   void aFriendOfAFriendReadsWithTheAuthorOffAndNoDiskHoldsTheText(@TempDir Path folder)
       throws IOException {
     Path disks = folder.resolve("disks");
     for (String name : List.of("a", "b", "c")) {
-      start(builder -> builder.dataDirectory(disks.resolve(name)));
+      ring.start(builder -> builder.dataDirectory(disks.resolve(name)));
     }
-    try (Town town = new Town(() -> start(Node.Builder::client), folder, Governance.OPERATOR)) {
+    try (Town town =
+        new Town(() -> ring.start(Node.Builder::client), folder, Governance.OPERATOR)) {
       Member nao = town.founder();
-      Node naosNode = Iterables.getLast(nodes);
+      Node naosNode = Iterables.getLast(ring.nodes);
       Member tomo = town.add("Tomo");
       Member today = town.add("P2P Today");
       Member stranger = town.add("Stranger");
@@ -95,7 +77,7 @@ class SocketsTest {
       await().until(() -> read(stranger, far).isPresent());
       assertThat(read(stranger, post)).isEmpty();
     }
-    halt();
+    ring.close();
 
     StringBuilder stored = new StringBuilder();
     try (Stream<Path> files = Files.walk(folder)) {
