@@ -24,6 +24,7 @@ module io.rondo.core {
 
   exports io.rondo.core;
   exports io.rondo.core.agreement;
+  exports io.rondo.core.async;
   exports io.rondo.core.coordination;
   exports io.rondo.core.datagram;
   exports io.rondo.core.error;

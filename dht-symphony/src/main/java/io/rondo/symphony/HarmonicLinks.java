@@ -2,9 +2,8 @@ package io.rondo.symphony;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.rondo.core.error.RondoException;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Positions;
 import io.rondo.core.routing.Router;
 import io.rondo.core.routing.RoutingContext;
@@ -123,14 +122,15 @@ final class HarmonicLinks implements Router {
       outgoing.clear();
       sizeWhenLinked = size;
     }
-    return all(contacts.stream().map(this::greet))
+    return Futures.allOf(contacts.stream().map(this::greet).toList())
         .thenCompose(greeted -> allAreNeighbours ? completedFuture(null) : drawMissing(size))
         .thenRun(() -> lookahead.keySet().retainAll(new HashSet<>(contacts())));
   }
 
   private CompletableFuture<Void> drawMissing(double size) {
     int missing = linksForSize.applyAsInt(size) - outgoing.size() - givenUp;
-    return all(IntStream.range(0, missing).mapToObj(link -> draw(size, DRAWS_A_LINK)));
+    return Futures.allOf(
+        IntStream.range(0, missing).mapToObj(link -> draw(size, DRAWS_A_LINK)).toList());
   }
 
   /** Draws one link. If its lookup fails, the link is left for the next refresh. */
@@ -139,15 +139,12 @@ final class HarmonicLinks implements Router {
       givenUp++;
       return completedFuture(false);
     }
-    return context
-        .lookup(context.self().position() + Formulas.harmonicDistance(size, context.random()))
-        .thenCompose(this::link)
-        .thenCompose(linked -> linked ? completedFuture(true) : draw(size, drawsLeft - 1))
-        .exceptionallyCompose(
-            failure ->
-                failure.getCause() instanceof RondoException
-                    ? completedFuture(false)
-                    : failedFuture(failure));
+    return Futures.recover(
+        context
+            .lookup(context.self().position() + Formulas.harmonicDistance(size, context.random()))
+            .thenCompose(this::link)
+            .thenCompose(linked -> linked ? completedFuture(true) : draw(size, drawsLeft - 1)),
+        failure -> completedFuture(false));
   }
 
   private CompletableFuture<Boolean> link(Peer peer) {
@@ -231,9 +228,5 @@ final class HarmonicLinks implements Router {
   @Override
   public Collection<Peer> links() {
     return Stream.concat(outgoing.stream(), incoming.stream()).distinct().toList();
-  }
-
-  private static CompletableFuture<Void> all(Stream<CompletableFuture<?>> work) {
-    return CompletableFuture.allOf(work.toArray(CompletableFuture<?>[]::new));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
@@ -151,8 +152,7 @@ final class Calls {
   /** Completes once all that was sent so far has ended, or {@code patience} is up. */
   CompletableFuture<Boolean> linger(Duration patience) {
     CompletableFuture<Boolean> over =
-        CompletableFuture.allOf(outgoing.values().toArray(CompletableFuture<?>[]::new))
-            .handle((all, failure) -> true);
+        Futures.allOf(outgoing.values()).handle((all, failure) -> true);
     Loop.Timer limit = loop.schedule(patience, () -> over.complete(false));
     return over.whenComplete((done, failure) -> limit.cancel());
   }

@@ -6,6 +6,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.base.Utf8;
 import io.rondo.core.Admissions;
 import io.rondo.core.Group;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.NodeId;
 import java.util.LinkedHashMap;
@@ -77,10 +78,7 @@ final class Groups {
 
   /** Leaves every group, and completes once all have stopped. */
   CompletableFuture<?> leave() {
-    return CompletableFuture.allOf(
-        List.copyOf(running.values()).stream()
-            .map(RunningGroup::leave)
-            .toArray(CompletableFuture<?>[]::new));
+    return Futures.allOf(List.copyOf(running.values()).stream().map(RunningGroup::leave).toList());
   }
 
   void stop() {

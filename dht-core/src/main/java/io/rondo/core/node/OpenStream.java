@@ -6,10 +6,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.ByteStream;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.overlay.Pipe;
-import io.rondo.core.runtime.Futures;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.Overlay;
 import io.rondo.core.OverlaySpec;
+import io.rondo.core.async.Futures;
 import io.rondo.core.routing.internal.ClientLookups;
 import io.rondo.core.routing.internal.RingWalk;
 import io.rondo.core.store.Store;
@@ -105,8 +106,7 @@ final class Overlays {
   CompletableFuture<?> leave() {
     List<RunningOverlay> all = List.copyOf(running.values());
     all.forEach(RunningOverlay::depart);
-    return CompletableFuture.allOf(
-        all.stream().map(overlay -> overlay.stopped).toArray(CompletableFuture<?>[]::new));
+    return Futures.allOf(all.stream().map(overlay -> overlay.stopped).toList());
   }
 
   void stop() {

@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Group;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.token.Timing;
 import io.rondo.core.token.TokenGroup;

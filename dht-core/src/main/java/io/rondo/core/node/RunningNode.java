@@ -15,6 +15,7 @@ import io.rondo.core.Status;
 import io.rondo.core.StreamHandler;
 import io.rondo.core.Topic;
 import io.rondo.core.agreement.Agreements;
+import io.rondo.core.async.Futures;
 import io.rondo.core.datagram.Datagrams;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
@@ -284,10 +285,10 @@ public final class RunningNode extends Participant implements Node {
             RingWalk.members(lookups)
                 .thenCompose(
                     members ->
-                        CompletableFuture.allOf(
+                        Futures.allOf(
                             members.stream()
                                 .map(each -> Store.acceptLoss(transport, each))
-                                .toArray(CompletableFuture<?>[]::new))));
+                                .toList())));
   }
 
   @Override

@@ -5,9 +5,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Overlay;
 import io.rondo.core.OverlaySpec;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.overlay.Requests;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.store.Storage;
 import io.rondo.core.store.Store;
 import io.rondo.core.transport.Peer;

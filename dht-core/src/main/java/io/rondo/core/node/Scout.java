@@ -4,10 +4,11 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.Secret;
 import io.rondo.core.ring.Seeds;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
@@ -120,9 +121,9 @@ public final class Scout {
 
   private void askSeeds() {
     loop.supervise(
-        Futures.gather(
+        Attempts.gather(
                 member.seeds(),
-                name -> seeds.resolve(name).thenCompose(all -> Futures.gather(all, this::ask)))
+                name -> seeds.resolve(name).thenCompose(all -> Attempts.gather(all, this::ask)))
             .thenRun(
                 () -> {
                   if (answers.isEmpty() && patient) {
@@ -162,7 +163,7 @@ public final class Scout {
             .thenCompose(
                 found ->
                     found
-                        .map(it -> Futures.attempt(transport.request(it, Usher.PLACE, positions)))
+                        .map(it -> Attempts.attempt(transport.request(it, Usher.PLACE, positions)))
                         .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())))
             .thenAccept(advice::complete));
   }

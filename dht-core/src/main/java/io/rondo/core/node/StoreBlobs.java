@@ -13,9 +13,10 @@ import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.BlobId;
 import io.rondo.core.Blobs;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.QuotaExceededException;
 import io.rondo.core.error.UnavailableException;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.BlobPart;
 import io.rondo.core.store.Entry;
 import io.rondo.core.store.Key;
@@ -161,7 +162,7 @@ final class StoreBlobs implements Blobs {
         return NOTHING_TO_DO;
       }
       List<HashCode> hashes = List.copyOf(sent.keySet());
-      return Futures.gather(sent.values(), write -> write)
+      return Attempts.gather(sent.values(), write -> write)
           .thenCompose(settled -> root(id))
           .thenCompose(
               root ->

@@ -9,7 +9,7 @@ import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.ring.Ring;
 import io.rondo.core.routing.internal.Found;
 import io.rondo.core.routing.internal.Lookups;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
@@ -70,7 +70,7 @@ final class Usher {
       throw new LimitExceededException(
           "at most " + MAX_OFFERED + " positions may be offered, got " + offered.length);
     }
-    return Futures.gather(
+    return Attempts.gather(
             Arrays.stream(offered).boxed().toList(),
             position -> around(position).thenApply(around -> new Place(position, around)))
         .thenApply(this::reserveBest);

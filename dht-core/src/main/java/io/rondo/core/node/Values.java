@@ -2,15 +2,6 @@ package io.rondo.core.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.common.base.Utf8;
 import io.rondo.core.error.UnreadableValueException;
 import io.rondo.core.store.Entry;
@@ -81,47 +72,6 @@ interface Values<V> {
         throw new IOException("it is not UTF-8 text");
       }
       return new String(bytes, offset, bytes.length - offset, UTF_8);
-    }
-  }
-
-  /** CBOR by field name. Unknown fields are skipped, so a type can gain and lose them. */
-  final class Structured implements Values<Object> {
-    private static final CBORMapper MAPPER =
-        CBORMapper.builder()
-            .addModules(new Jdk8Module(), new JavaTimeModule())
-            .disable(
-                DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-                DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-            .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
-            .build();
-
-    private final ObjectWriter writer;
-    private final ObjectReader reader;
-
-    Structured(Type type) {
-      JavaType javaType = MAPPER.constructType(type);
-      writer = MAPPER.writerFor(javaType);
-      reader = MAPPER.readerFor(javaType);
-    }
-
-    @Override
-    public byte[] encode(Object value) {
-      try {
-        return writer.writeValueAsBytes(value);
-      } catch (JsonProcessingException e) {
-        throw new IllegalArgumentException("cannot encode the value: " + e.getOriginalMessage(), e);
-      }
-    }
-
-    @Override
-    public Object decode(byte[] bytes, int offset) throws IOException {
-      Object value = reader.readValue(bytes, offset, bytes.length - offset);
-      if (value == null) {
-        throw new IOException("it is null");
-      }
-      return value;
     }
   }
 }

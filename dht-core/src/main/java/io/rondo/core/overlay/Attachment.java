@@ -4,7 +4,7 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.routing.internal.Found;
 import io.rondo.core.routing.internal.Lookups;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.time.Duration;
@@ -60,7 +60,7 @@ public final class Attachment {
     transport
         .loop()
         .supervise(
-            Futures.attempt(membersAfter(transport.self().id(), lookups))
+            Attempts.attempt(membersAfter(transport.self().id(), lookups))
                 .thenAccept(members -> members.ifPresentOrElse(this::attach, this::onFailure)));
   }
 

@@ -3,12 +3,12 @@ package io.rondo.core.overlay;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.DeadlineExceededException;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.ring.Seeds;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

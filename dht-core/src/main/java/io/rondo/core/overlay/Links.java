@@ -5,9 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.netty.buffer.ByteBufAllocator;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.routing.internal.Lookups;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Securer;

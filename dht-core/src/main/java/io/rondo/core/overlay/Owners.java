@@ -5,12 +5,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.hash.Hashing;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Positions;
 import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.ring.Ring;
 import io.rondo.core.routing.internal.Lookups;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.transport.Peer;
 import java.nio.ByteBuffer;
 import java.util.Map;

@@ -4,10 +4,10 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.OverloadedException;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;

@@ -2,9 +2,9 @@ package io.rondo.core.overlay;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,10 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.netty.buffer.ByteBufAllocator;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.routing.internal.Lookups;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;

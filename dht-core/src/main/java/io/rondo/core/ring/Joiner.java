@@ -2,12 +2,12 @@ package io.rondo.core.ring;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;

@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Alarm;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
@@ -135,16 +135,16 @@ public final class Merger {
 
   /** A few seeds a time, so that a long list costs no more than a short one. */
   private CompletableFuture<?> askSeeds() {
-    return Futures.gather(seeds.names(), seeds::resolve)
+    return Attempts.gather(seeds.names(), seeds::resolve)
         .thenCompose(
             resolved ->
-                Futures.gather(
+                Attempts.gather(
                     sample(resolved.stream().flatMap(List::stream).toList(), 3),
                     address -> transport.identify(address).thenCompose(this::greetAndAsk)));
   }
 
   private CompletableFuture<?> askAcquaintance() {
-    return Futures.gather(sample(acquaintances.get(), 1), this::ask);
+    return Attempts.gather(sample(acquaintances.get(), 1), this::ask);
   }
 
   private CompletableFuture<Boolean> ask(Peer peer) {

@@ -1,7 +1,7 @@
 package io.rondo.core.ring;
 
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Reply;
@@ -156,7 +156,7 @@ public final class Ring {
     left = true;
     List<Peer> links = sides.stream().map(Side::link).filter(Objects::nonNull).distinct().toList();
     freeze();
-    return Futures.gather(links, link -> transport.request(link, GOODBYE, neighbourhood));
+    return Attempts.gather(links, link -> transport.request(link, GOODBYE, neighbourhood));
   }
 
   /** Stops all repair, and keeps the neighbourhood as it stands. */
@@ -192,7 +192,7 @@ public final class Ring {
       return;
     }
     loop.supervise(
-        Futures.attempt(transport.request(peer, EXCHANGE, report()))
+        Attempts.attempt(transport.request(peer, EXCHANGE, report()))
             .thenAccept(
                 answer -> {
                   asked.remove(peer);

@@ -3,10 +3,11 @@ package io.rondo.core.ring;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnreachableException;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
@@ -188,12 +189,12 @@ public final class Seeds {
     List<Address> named = names.isEmpty() ? List.of(transport.self().address()) : names;
     CompletableFuture<?> all =
         CompletableFuture.allOf(
-            Futures.gather(
+            Attempts.gather(
                 named,
                 name ->
                     noting(round, resolve(name))
-                        .thenCompose(each -> Futures.gather(each, greetAddress))),
-            Futures.gather(recalled, greetPeer));
+                        .thenCompose(each -> Attempts.gather(each, greetAddress))),
+            Attempts.gather(recalled, greetPeer));
     transport.loop().supervise(all.thenApply(met -> done.complete(round)));
     return done;
   }

@@ -1,6 +1,7 @@
 package io.rondo.core.runtime;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

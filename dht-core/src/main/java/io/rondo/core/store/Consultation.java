@@ -3,8 +3,9 @@ package io.rondo.core.store;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.hash.Hashing;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.InvalidRecordException;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.Access.Answer;
 import io.rondo.core.store.Access.Verdict;
 import io.rondo.core.transport.Peer;
@@ -62,7 +63,7 @@ final class Consultation extends Operation {
         .loop()
         .supervise(
             askBystanders(route, Access.ASK, ask, Inquiry.GRACE)
-                .thenCompose(answers -> Futures.gather(answers, this::checked))
+                .thenCompose(answers -> Attempts.gather(answers, this::checked))
                 .thenAccept(elsewhere -> new Hearing(route, elsewhere).ask(route.quorum)));
   }
 

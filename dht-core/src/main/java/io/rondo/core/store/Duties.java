@@ -3,7 +3,7 @@ package io.rondo.core.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
@@ -280,7 +280,7 @@ final class Duties {
     }
     // Newcomers get the bulk while the old view serves, so the pull that makes them count is short.
     List<Peer> newcomers = wanted.stream().filter(peer -> !view.includes(peer)).toList();
-    return Futures.gather(newcomers, newcomer -> repair.push(newcomer, span))
+    return Attempts.gather(newcomers, newcomer -> repair.push(newcomer, span))
         .thenCompose(
             copied ->
                 copied.size() == newcomers.size()
@@ -294,10 +294,10 @@ final class Duties {
   private CompletableFuture<?> advanceEra(Span span, View view) {
     long started = policy.clock.millis();
     List<Peer> members = view.members();
-    return Futures.gather(members, member -> repair.pull(member, Repair.Scope.anyCopyOf(span)))
+    return Attempts.gather(members, member -> repair.pull(member, Repair.Scope.anyCopyOf(span)))
         .thenCompose(
             pulled ->
-                Futures.gather(
+                Attempts.gather(
                     pulled.size() == members.size() ? members : List.of(),
                     member -> repair.push(member, span)))
         .thenCompose(
@@ -323,7 +323,7 @@ final class Duties {
     }
     List<View> views = pieces.stream().map(piece -> requireNonNull(piece.value().view())).toList();
     View common = View.common(loop.random().nextLong(), views);
-    return Futures.gather(
+    return Attempts.gather(
         pieces,
         piece ->
             succession
@@ -366,7 +366,7 @@ final class Duties {
     Span span = survey.span();
     List<Peer> others = survey.counted().stream().filter(peer -> !peer.equals(self)).toList();
     if (holding.counted() && !reconciled.allMatch(span, id -> id == view.id())) {
-      return Futures.gather(others, other -> repair.pull(other, Repair.Scope.anyCopyOf(span)))
+      return Attempts.gather(others, other -> repair.pull(other, Repair.Scope.anyCopyOf(span)))
           .thenRun(() -> markReconciled(span, view));
     }
     Holding.Past past = holding.past();
@@ -377,7 +377,7 @@ final class Duties {
     }
     // One that never counted has only its word to give. What it holds may be of any age.
     List<Peer> receivers = holding.countedEpoch() == 0 ? List.of() : others;
-    return Futures.gather(receivers, other -> repair.push(other, span))
+    return Attempts.gather(receivers, other -> repair.push(other, span))
         .thenCompose(
             pushed -> {
               if (pushed.size() < receivers.size()) {

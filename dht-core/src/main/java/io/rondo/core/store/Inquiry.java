@@ -2,7 +2,7 @@ package io.rondo.core.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.Access.Answer;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Reply;
@@ -64,7 +64,7 @@ final class Inquiry extends Operation {
             askBystanders(route, Access.GET, new Access.Get(Access.NO_VIEW, 0, key), GRACE)
                 .thenCompose(
                     answers ->
-                        Futures.gather(
+                        Attempts.gather(
                             answers.stream()
                                 .map(Answer::entry)
                                 .filter(entry -> entry != null && entry.hasKey(key))

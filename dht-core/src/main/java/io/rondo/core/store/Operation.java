@@ -5,7 +5,7 @@ import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.ring.Seeds;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.Access.Answer;
 import io.rondo.core.store.Access.Verdict;
 import io.rondo.core.transport.Peer;
@@ -243,7 +243,7 @@ abstract class Operation implements Runnable {
   /** Returns the answers that the route's bystanders give within {@code patience}. */
   final <Q> CompletableFuture<List<Answer>> askBystanders(
       Route route, Rpc<Q, Answer> rpc, Q request, Duration patience) {
-    return Futures.gather(
+    return Attempts.gather(
         route.bystanders,
         peer -> operations.transport.request(peer, rpc.withTimeout(patience), request));
   }

@@ -3,9 +3,9 @@ package io.rondo.core.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.error.UnavailableException;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.store.Access.Answer;
 import io.rondo.core.store.Access.Verdict;
 import io.rondo.core.transport.Peer;

@@ -6,7 +6,7 @@ import io.rondo.core.error.UnavailableException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.routing.internal.Lookups;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
@@ -145,7 +145,7 @@ final class Routes {
     transport
         .loop()
         .supervise(
-            Futures.gather(informants, askOne)
+            Attempts.gather(informants, askOne)
                 .thenApply(
                     answers ->
                         get(operation.position) != null

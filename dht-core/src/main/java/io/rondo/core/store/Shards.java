@@ -1,6 +1,7 @@
 package io.rondo.core.store;
 
 import com.google.common.base.Suppliers;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
@@ -53,10 +54,8 @@ final class Shards {
         byShard.computeIfAbsent(shardOf(entry.key().shard()), any -> new ArrayList<>()).add(entry);
       }
     }
-    return CompletableFuture.allOf(
-        byShard.entrySet().stream()
-            .map(news -> news.getKey().feed(news.getValue()))
-            .toArray(CompletableFuture<?>[]::new));
+    return Futures.allOf(
+        byShard.entrySet().stream().map(news -> news.getKey().feed(news.getValue())).toList());
   }
 
   CompletableFuture<byte[]> answer(Access.Ask ask) {

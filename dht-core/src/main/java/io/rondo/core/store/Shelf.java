@@ -3,11 +3,11 @@ package io.rondo.core.store;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.error.OverloadedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.store.Access.Answer;
 import io.rondo.core.store.Access.Verdict;
 import io.rondo.core.transport.internal.Reply;
@@ -192,7 +192,7 @@ final class Shelf {
                 }
               }
               work.add(offerAll(span, ordered));
-              return CompletableFuture.allOf(work.toArray(CompletableFuture<?>[]::new));
+              return Futures.allOf(work);
             });
   }
 

@@ -3,7 +3,7 @@ package io.rondo.core.store;
 import static java.util.Objects.requireNonNull;
 
 import io.rondo.core.error.UnavailableException;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.Holding.Vote;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
@@ -126,7 +126,7 @@ final class Succession {
     transport
         .loop()
         .supervise(
-            Futures.gather(
+            Attempts.gather(
                     view.members(),
                     member -> transport.request(member, VOTE, ballot).thenApply(tally))
                 .thenApply(

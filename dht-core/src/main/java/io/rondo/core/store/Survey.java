@@ -1,7 +1,7 @@
 package io.rondo.core.store;
 
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;
@@ -43,7 +43,7 @@ record Survey(Span span, @Nullable View view, List<Answer> answers) {
       Collection<Peer> peers) {
     Map<NodeId, Peer> distinct = new LinkedHashMap<>();
     peers.forEach(peer -> distinct.putIfAbsent(peer.id(), peer));
-    return Futures.gather(
+    return Attempts.gather(
             distinct.values(),
             peer ->
                 transport

@@ -5,8 +5,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.ring.Ring;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.token.Election.Site;
 import io.rondo.core.token.Recovery.Past;
@@ -233,7 +233,7 @@ final class Formation implements Election.Voter {
 
   private void send(Peer to, Commit commit) {
     loop.supervise(
-        Futures.attempt(transport.request(to, COMMIT, commit))
+        Attempts.attempt(transport.request(to, COMMIT, commit))
             .thenAccept(
                 taken -> {
                   if (!taken.orElse(false)) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.token.Channel.Delivery;
 import io.rondo.core.transport.internal.Cbor;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.rondo.core.coordination;
 
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.async.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

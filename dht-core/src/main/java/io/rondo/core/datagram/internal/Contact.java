@@ -3,12 +3,12 @@ package io.rondo.core.datagram.internal;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.rondo.core.routing.internal;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.ring.Seeds;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.time.Duration;

@@ -3,11 +3,12 @@ package io.rondo.core.routing.internal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
@@ -66,7 +67,7 @@ final class CrossCheck {
                       return named.add(found.around().self());
                     });
     loop.supervise(
-        Futures.gather(IntStream.rangeClosed(1, Find.LANES).boxed().toList(), lane)
+        Attempts.gather(IntStream.rangeClosed(1, Find.LANES).boxed().toList(), lane)
             .thenApply(all -> enough.complete(true)));
     return enough.whenComplete((done, failure) -> patience.stop());
   }
@@ -76,7 +77,7 @@ final class CrossCheck {
     if (supposed == null || triesLeft == 0) {
       return failedFuture(problem);
     }
-    return Futures.attempt(
+    return Attempts.attempt(
             noting(transport.request(supposed, Find.RPC, Find.ofSupposedOwner(target))))
         .thenCompose(
             answer -> {

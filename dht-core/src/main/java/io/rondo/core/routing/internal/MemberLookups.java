@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Lists;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
@@ -13,7 +14,6 @@ import io.rondo.core.ring.Joiner;
 import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.ring.Ring;
 import io.rondo.core.routing.Routing;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.util.HashSet;

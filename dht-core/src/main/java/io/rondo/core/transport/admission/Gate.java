@@ -3,6 +3,7 @@ package io.rondo.core.transport.admission;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.netty.buffer.ByteBufAllocator;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.identity.Credential;
@@ -11,7 +12,6 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Objection;
 import io.rondo.core.identity.Warden;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.internal.Securer;

@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;
@@ -95,7 +95,7 @@ final class Gossip {
         long telling = edition;
         entry.beingTold = true;
         gate.loop.supervise(
-            Futures.attempt(level(transport, peer, new byte[0]))
+            Attempts.attempt(level(transport, peer, new byte[0]))
                 .thenAccept(told -> onTold(entry, telling, told.isPresent())));
         return;
       }

@@ -3,13 +3,14 @@ package io.rondo.core.transport.admission;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.identity.Credential;
 import io.rondo.core.identity.Objection;
 import io.rondo.core.identity.Warden;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.internal.Cbor;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -118,7 +119,7 @@ final class Parley {
               ? new RefusedException(RefusedException.Reason.NOT_ADMITTED, reason.get())
               : new UnreachableException(reason.get());
       // Closing with the other's verdict unread would reset the connection, and lose our news.
-      return Futures.attempt(wicket.next()).thenCompose(theirs -> failedFuture(failure));
+      return Attempts.attempt(wicket.next()).thenCompose(theirs -> failedFuture(failure));
     }
     return read(
         VERDICT,

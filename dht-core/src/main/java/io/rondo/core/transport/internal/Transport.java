@@ -3,11 +3,12 @@ package io.rondo.core.transport.internal;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
@@ -178,7 +179,7 @@ public sealed class Transport permits ScopedTransport {
 
   /** Dials the address that {@code peer} advertises, even if it is connected some other way. */
   public CompletableFuture<Boolean> answersAtItsAddress(Peer peer) {
-    return Futures.attempt(sockets.connect(peer.address()))
+    return Attempts.attempt(sockets.connect(peer.address()))
         .thenApply(
             socket -> {
               socket.ifPresent(Sockets.Socket::close);
