@@ -29,11 +29,6 @@ public final class Shell {
             .toList();
     CommandLine parser =
         parserOf(root, named.isEmpty() ? commands : named)
-            .registerConverter(RoutingName.class, RoutingName::parse)
-            .registerConverter(Address.class, Address::parse)
-            .registerConverter(Duration.class, Durations::parse)
-            .setExpandAtFiles(false)
-            .setUnmatchedOptionsArePositionalParams(true)
             .setOut(new PrintWriter(terminal.out(), true, UTF_8))
             .setErr(new PrintWriter(terminal.err(), true, UTF_8));
     try {
@@ -47,7 +42,12 @@ public final class Shell {
   public static CommandLine parserOf(Object root, List<Class<?>> commands) {
     CommandLine parser = new CommandLine(root);
     commands.forEach(parser::addSubcommand);
-    return parser;
+    return parser
+        .registerConverter(RoutingName.class, RoutingName::parse)
+        .registerConverter(Address.class, Address::parse)
+        .registerConverter(Duration.class, Durations::parse)
+        .setExpandAtFiles(false)
+        .setUnmatchedOptionsArePositionalParams(true);
   }
 
   private static Exit dispatch(ParseResult parsed, Terminal terminal) {
