@@ -40,6 +40,17 @@ class ProxyCommandsTest {
     await().pollDelay(Duration.ZERO).atMost(User.LIMIT).until(condition);
   }
 
+  private static void awaitStatus(int status, HttpClient http, HttpRequest request) {
+    await()
+        .pollDelay(Duration.ZERO)
+        .atMost(User.LIMIT)
+        .untilAsserted(
+            () -> {
+              HttpResponse<String> last = http.send(request, HttpResponse.BodyHandlers.ofString());
+              assertThat(last.statusCode()).as(last.body()).isEqualTo(status);
+            });
+  }
+
   private static boolean hasPass(User user) throws IOException {
     try (Stream<Path> files = Files.walk(user.home.resolve("proxy"))) {
       return files.anyMatch(file -> file.getFileName().toString().matches("pass-\\w+"));
@@ -76,8 +87,9 @@ class ProxyCommandsTest {
           .contains("any 2 of the trustees");
       String seed = user.node(User.freeAddress(), "--in-memory").ready().get(1);
       user.node(User.freeAddress(), "--in-memory", "--join", seed).ready();
+      String gateway = User.freeAddress();
       user.node(
-              User.freeAddress(),
+              gateway,
               "--in-memory",
               "--join",
               seed,
@@ -87,6 +99,8 @@ class ProxyCommandsTest {
               origin)
           .ready();
       assertThat(user.ok("trustees", "show")).contains("gateways: charter ");
+      // Which of a home's nodes leads its seeds is a race.
+      user.environment.put("RONDO_JOIN", gateway + "," + seed);
       try {
         clients.add(user.new Running("trustees", "serve"));
         clients.get(0).ready();
@@ -105,9 +119,7 @@ class ProxyCommandsTest {
             HttpRequest.newBuilder(URI.create("http://" + origin + "/forum"))
                 .POST(HttpRequest.BodyPublishers.ofString("spam"))
                 .build();
-        Callable<Integer> status =
-            () -> http.send(post, HttpResponse.BodyHandlers.discarding()).statusCode();
-        soon(() -> status.call() == 201);
+        awaitStatus(201, http, post);
 
         soon(() -> user.run("trustees", "report", "/forum").status() == 0);
         String report = save("report", user.ok("trustees", "report", "/forum"));
@@ -122,7 +134,7 @@ class ProxyCommandsTest {
         assertThat(clients.get(1).err.toString(UTF_8)).contains("recorded as " + id + "'s");
 
         user.ok("trustees", "ban", report);
-        soon(() -> status.call() == 403);
+        awaitStatus(403, http, post);
       } finally {
         clients.forEach(User.Running::stop);
       }

@@ -54,8 +54,7 @@ public abstract class ClientCommand extends Subcommand {
     List<Address> named = network.namedSeeds(terminal);
     List<Address> known = named.isEmpty() ? home.seeds() : named;
     List<Address> seeds = known.isEmpty() ? List.of(NetworkOptions.DEFAULT_ADDRESS) : known;
-    Node client =
-        isDiscreet() ? reachByOne(pass, seeds, home, settings) : reach(pass, seeds, home, settings);
+    Node client = reachInTurn(pass, turnsOf(seeds, home), home, settings);
     try {
       remember(home, pass, seeds, terminal);
       return client;
@@ -65,18 +64,18 @@ public abstract class ClientCommand extends Subcommand {
     }
   }
 
-  /** Says whether to try the seeds in turn, so that only one learns of the client. */
-  protected boolean isDiscreet() {
-    return false;
+  /** Returns the seeds in groups, each of which is tried only if those before it have failed. */
+  protected List<List<Address>> turnsOf(List<Address> seeds, Home home) {
+    return List.of(seeds);
   }
 
-  private static Node reachByOne(
-      Pass pass, List<Address> seeds, Home home, Consumer<Node.Builder> settings) {
+  private static Node reachInTurn(
+      Pass pass, List<List<Address>> turns, Home home, Consumer<Node.Builder> settings) {
     for (int i = 0; ; i++) {
       try {
-        return reach(pass, List.of(seeds.get(i)), home, settings);
+        return reach(pass, turns.get(i), home, settings);
       } catch (Failure e) {
-        if (i == seeds.size() - 1) {
+        if (i == turns.size() - 1) {
           throw e;
         }
       }

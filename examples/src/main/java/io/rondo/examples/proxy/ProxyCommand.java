@@ -3,6 +3,7 @@ package io.rondo.examples.proxy;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.Lists;
 import io.rondo.core.Node;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.transport.Address;
@@ -19,6 +20,7 @@ import io.rondo.proxy.trustees.Charter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,10 +74,10 @@ public final class ProxyCommand extends ClientCommand {
     return Service.untilStopped(stop -> serve(terminal, stop));
   }
 
-  /** A gateway among the seeds could match the user's arrival to a new circuit. */
+  /** One at a time, as a gateway among the seeds could match the user's arrival to a circuit. */
   @Override
-  protected boolean isDiscreet() {
-    return true;
+  protected List<List<Address>> turnsOf(List<Address> seeds, Home home) {
+    return Lists.partition(new OwnGateways(home).lastAmong(seeds), 1);
   }
 
   private void serve(Terminal terminal, Stop stop) throws IOException {

@@ -105,6 +105,7 @@ public final class ProxyRoles {
   /** Starts the roles on a node that is ready, and returns what ends them. */
   public Registration start(Node node, Home home, Folder folder, Terminal terminal)
       throws IOException {
+    new OwnGateways(home).note(node.self().address(), gateway);
     Optional<Gateway> fetching = startGateway(node, home, folder, terminal);
     Optional<Relay> relay = noRelay ? Optional.empty() : Optional.of(Relay.start(node));
     return () -> {
