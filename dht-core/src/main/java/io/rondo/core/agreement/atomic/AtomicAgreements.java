@@ -21,7 +21,7 @@ import io.rondo.core.agreement.internal.Caller;
 import io.rondo.core.agreement.internal.Facilities;
 import io.rondo.core.agreement.internal.Surroundings;
 import io.rondo.core.error.LimitExceededException;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Names;
@@ -66,7 +66,7 @@ public final class AtomicAgreements implements Agreements {
     around
         .loop()
         .supervise(
-            Futures.gather(campaigns, Campaign::withdraw).thenRun(() -> over.complete(true)));
+            Attempts.gather(campaigns, Campaign::withdraw).thenRun(() -> over.complete(true)));
     List.copyOf(bids).forEach(bid -> around.loop().supervise(bid.giveUp()));
     return over.whenComplete((done, failure) -> limit.cancel());
   }

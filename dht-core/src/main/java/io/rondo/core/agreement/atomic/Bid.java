@@ -8,10 +8,11 @@ import io.rondo.core.agreement.Lease;
 import io.rondo.core.agreement.OutcomeUnknownException;
 import io.rondo.core.agreement.internal.Caller;
 import io.rondo.core.agreement.internal.Surroundings;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -115,7 +116,7 @@ final class Bid implements Lease {
     if (!awaiting) {
       awaiting = true;
       loop.supervise(
-          Futures.attempt(
+          Attempts.attempt(
                   group.queryOnLoop(
                       Request.onLock(Request.Op.AWAIT, key, holder, lease).toBytes(),
                       around.timeout()))

@@ -14,7 +14,7 @@ import io.rondo.core.agreement.StateMachine;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.ring.Ring;
 import io.rondo.core.runtime.Alarm;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.store.BatchedStorage;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Names;
@@ -127,7 +127,7 @@ public final class Agreement {
 
   /** Waits a while for all voters, or the first writes would rest on one member. */
   private static CompletableFuture<Caller> grown(Caller group) {
-    return Futures.attempt(group.steerUntil(new byte[0], GroupStatus::settled))
+    return Attempts.attempt(group.steerUntil(new byte[0], GroupStatus::settled))
         .thenApply(settled -> group);
   }
 
@@ -162,7 +162,7 @@ public final class Agreement {
                     .persist(() -> directory.delete(id))
                     .thenCompose(
                         marked ->
-                            Futures.gather(
+                            Attempts.gather(
                                 listings.peersOf(id),
                                 peer ->
                                     around.transport().request(peer, Errands.DELETE, id.number()))))
@@ -185,7 +185,7 @@ public final class Agreement {
             .filter(replica -> !replica.isBlank())
             .map(Replica::applier)
             .toList();
-    return Futures.gather(appliers, Applier::pin)
+    return Attempts.gather(appliers, Applier::pin)
         .thenCompose(images -> copy.get())
         .whenComplete((result, failure) -> appliers.forEach(Applier::unpin));
   }

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.raft.Seat;
 import io.rondo.core.runtime.Alarm;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import java.time.Duration;
@@ -110,7 +110,7 @@ final class Clerk {
       checkedNanos = loop.nanoTime();
       checking = true;
       loop.supervise(
-          Futures.attempt(host.directory.read(group.name()).thenCompose(this::onListings))
+          Attempts.attempt(host.directory.read(group.name()).thenCompose(this::onListings))
               .thenAccept(
                   checked -> {
                     checking = false;
@@ -128,7 +128,7 @@ final class Clerk {
       if (isLed() && listed.contains(replica.around.self())) {
         return completedFuture(true);
       }
-      return Futures.gather(
+      return Attempts.gather(
               listed,
               peer -> replica.around.transport().request(peer, Errands.INSPECT, group.number()))
           .thenCompose(

@@ -1,6 +1,6 @@
 package io.rondo.core.agreement.internal;
 
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Replies;
@@ -28,7 +28,7 @@ final class Departure {
 
   static CompletableFuture<List<Boolean>> of(Replicas replicas) {
     replicas.takeNoMore();
-    return Futures.gather(replicas.active(), replica -> new Departure(replica).start());
+    return Attempts.gather(replicas.active(), replica -> new Departure(replica).start());
   }
 
   private CompletableFuture<Boolean> start() {

@@ -8,8 +8,8 @@ import io.rondo.core.agreement.raft.Roster;
 import io.rondo.core.agreement.raft.Seat;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Alarm;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Backoff;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.store.Site;
 import io.rondo.core.store.Span;
 import io.rondo.core.transport.Peer;
@@ -161,7 +161,7 @@ final class Placement {
     around
         .loop()
         .supervise(
-            Futures.attempt(question)
+            Attempts.attempt(question)
                 .thenAccept(
                     answer -> {
                       asking = false;

@@ -6,7 +6,7 @@ import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.raft.Roster;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.routing.internal.RingWalk;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ final class Recovery {
         .persist(() -> RingWalk.members(around.lookups()))
         .thenCompose(
             members ->
-                Futures.gather(
+                Attempts.gather(
                     members.stream()
                         .filter(peer -> around.door().mayHold(old.name(), peer.id()))
                         .toList(),

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import io.rondo.core.agreement.AgreementGroup;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.async.Futures;
 
 /** What a state machine returned for one item, or in UTF-8 why it refused. */
 @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.

@@ -2,9 +2,9 @@ package io.rondo.core.agreement.internal;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.overlay.Owners;
 import io.rondo.core.routing.internal.Lookups;
-import io.rondo.core.runtime.Futures;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.store.Operations;
 import io.rondo.core.store.Site;

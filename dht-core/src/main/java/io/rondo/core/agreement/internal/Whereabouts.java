@@ -5,7 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.core.agreement.GroupConflictException;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.raft.Seat;
-import io.rondo.core.runtime.Futures;
+import io.rondo.core.async.Futures;
+import io.rondo.core.runtime.Attempts;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
@@ -107,7 +108,7 @@ final class Whereabouts {
 
   /** Returns the conflict that a leader has spoken of, if it still stands. */
   CompletableFuture<Optional<GroupConflictException>> conflict() {
-    return Futures.attempt(directory.read(id.name()))
+    return Attempts.attempt(directory.read(id.name()))
         .thenApply(
             read -> {
               read.ifPresent(this::onListings);
