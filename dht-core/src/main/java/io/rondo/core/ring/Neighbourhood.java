@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 
 /**
  * The stretch of the ring that one member knows without a gap.
@@ -50,11 +48,18 @@ public record Neighbourhood(Peer self, List<Peer> successors, List<Peer> predece
       members.addAll(successors);
       return members;
     }
-    NavigableMap<Long, Peer> clockwise = new TreeMap<>(Long::compareUnsigned);
-    predecessors.forEach(peer -> clockwise.put(offset(peer), peer));
-    successors.forEach(peer -> clockwise.put(offset(peer), peer));
-    clockwise.put(0L, self);
-    return new ArrayList<>(clockwise.values());
+    List<Peer> all = new ArrayList<>(1 + successors.size() + predecessors.size());
+    all.add(self);
+    all.addAll(successors);
+    all.addAll(Lists.reverse(predecessors));
+    all.sort(clockwiseFrom(self.position()));
+    List<Peer> members = new ArrayList<>(all.size());
+    for (Peer peer : all) {
+      if (members.isEmpty() || last(members).position() != peer.position()) {
+        members.add(peer);
+      }
+    }
+    return members;
   }
 
   /** Says whether the owner of {@code position} is known. */

@@ -1,8 +1,7 @@
 package io.rondo.core.runtime;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /** Delays that double up to a ceiling. */
 public final class Backoff {
@@ -20,7 +19,7 @@ public final class Backoff {
   /** Returns the next delay. */
   public Duration next() {
     Duration delay = next;
-    next = Collections.min(List.of(next.multipliedBy(2), ceiling));
+    next = Comparators.min(next.plus(next), ceiling);
     return delay;
   }
 

@@ -117,7 +117,12 @@ record View(
   }
 
   boolean includes(Peer peer) {
-    return members.stream().anyMatch(member -> isSameReplica(member, peer));
+    for (Peer member : members) {
+      if (isSameReplica(member, peer)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isSmallerThan(List<Peer> placed) {

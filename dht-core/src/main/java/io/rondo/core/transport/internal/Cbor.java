@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -24,6 +26,23 @@ public record Cbor<T>(Class<T> type) implements Codec<T> {
             .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
+
+    /** Finding a type's serialisers costs as much as a small message does. */
+    static final ClassValue<Shared> BY_TYPE =
+        new ClassValue<>() {
+          @Override
+          protected Shared computeValue(Class<?> type) {
+            return new Shared(type);
+          }
+        };
+
+    final ObjectReader reader;
+    final ObjectWriter writer;
+
+    Shared(Class<?> type) {
+      reader = MAPPER.readerFor(type);
+      writer = MAPPER.writerFor(type);
+    }
   }
 
   /** Loads Jackson now, which takes a cold JVM a good part of a second. */
@@ -35,7 +54,7 @@ public record Cbor<T>(Class<T> type) implements Codec<T> {
   /** Encodes a message. */
   public byte[] toBytes(T message) {
     try {
-      return Shared.MAPPER.writeValueAsBytes(message);
+      return Shared.BY_TYPE.get(type).writer.writeValueAsBytes(message);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -44,7 +63,7 @@ public record Cbor<T>(Class<T> type) implements Codec<T> {
   /** Decodes a message. */
   public T fromBytes(byte[] bytes) {
     try {
-      return requireNonNull(Shared.MAPPER.readValue(bytes, type));
+      return requireNonNull(Shared.BY_TYPE.get(type).reader.readValue(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
