@@ -69,13 +69,13 @@ final class Publisher {
       size += Post.costOf(waiting.element().body());
       batch.add(waiting.remove());
     }
-    Attempts<Boolean> attempts = new Attempts<>(loop, left, "a message to '" + topic + "'");
+    Retries<Boolean> retries = new Retries<>(loop, left, "a message to '" + topic + "'");
     send(
-        attempts,
+        retries,
         new Broker.Publish(topic, series, next, batch.stream().map(Pending::body).toList()));
     next += batch.size();
     loop.supervise(
-        attempts.result.whenCompleteAsync(
+        retries.result.whenCompleteAsync(
             (accepted, failure) -> {
               for (Pending pending : batch) {
                 if (failure == null) {
@@ -89,17 +89,17 @@ final class Publisher {
             loop));
   }
 
-  private void send(Attempts<Boolean> attempts, Broker.Publish batch) {
-    attempts.over(
+  private void send(Retries<Boolean> retries, Broker.Publish batch) {
+    retries.over(
         () -> topics.reach(position),
         link ->
             link.call(
                 Broker.PUBLISH,
                 batch,
-                attempts::succeed,
+                retries::succeed,
                 failure -> {
                   topics.ring.forget(position);
-                  attempts.retry(failure, () -> send(attempts, batch));
+                  retries.retry(failure, () -> send(retries, batch));
                 }));
   }
 }

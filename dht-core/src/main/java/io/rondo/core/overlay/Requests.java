@@ -110,29 +110,29 @@ public final class Requests {
     private final Rpc<Ask, Answer> rpc;
     private final Supplier<CompletableFuture<Link>> route;
     private final Runnable forgetRoute;
-    private final Attempts<byte[]> attempts;
+    private final Retries<byte[]> retries;
 
     Call(Ask ask, Duration timeout, Supplier<CompletableFuture<Link>> route, Runnable forgetRoute) {
       this.ask = ask;
       this.route = route;
       this.forgetRoute = forgetRoute;
       rpc = ASK.withTimeout(timeout.plusSeconds(1));
-      attempts = new Attempts<>(loop, timeout, ask.protocol());
+      retries = new Retries<>(loop, timeout, ask.protocol());
     }
 
     CompletableFuture<byte[]> start() {
       send();
-      return attempts.result;
+      return retries.result;
     }
 
     private void onAnswer(Link link, Answer answer) {
       if (answer.verdict() == ANSWERED) {
-        attempts.succeed(answer.body());
+        retries.succeed(answer.body());
       } else if (answer.verdict() == NOT_OWNER) {
         forgetRoute.run();
-        attempts.retry(new UnavailableException("no member owns the key at present"), this::send);
+        retries.retry(new UnavailableException("no member owns the key at present"), this::send);
       } else {
-        attempts.fail(
+        retries.fail(
             new HandlerException(
                 "the handler of '%s' on %s threw %s"
                     .formatted(
@@ -143,13 +143,13 @@ public final class Requests {
     }
 
     private void send() {
-      attempts.over(
+      retries.over(
           route, link -> link.call(rpc, ask, answer -> onAnswer(link, answer), this::onFailure));
     }
 
     private void onFailure(RondoException failure) {
       forgetRoute.run();
-      attempts.fail(failure);
+      retries.fail(failure);
     }
   }
 

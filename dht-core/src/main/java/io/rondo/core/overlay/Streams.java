@@ -91,8 +91,8 @@ public final class Streams {
 
   /** Opens a stream to any node. */
   public CompletableFuture<Pipe> open(NodeId to, String protocol, Duration timeout) {
-    Attempts<Pipe> attempts = new Attempts<>(loop, timeout, "a stream of '" + protocol + "'");
-    attempts.over(
+    Retries<Pipe> retries = new Retries<>(loop, timeout, "a stream of '" + protocol + "'");
+    retries.over(
         () -> links.to(to),
         link ->
             loop.supervise(
@@ -100,13 +100,13 @@ public final class Streams {
                     .handle(
                         (pipe, failure) -> {
                           if (failure != null) {
-                            attempts.fail(link.transport().asRoutine(failure));
-                          } else if (!attempts.succeed(pipe)) {
+                            retries.fail(link.transport().asRoutine(failure));
+                          } else if (!retries.succeed(pipe)) {
                             pipe.reset("it took too long to open");
                           }
                           return true;
                         })));
-    return attempts.result;
+    return retries.result;
   }
 
   CompletableFuture<Pipe> open(Link link, String name, NodeId about) {

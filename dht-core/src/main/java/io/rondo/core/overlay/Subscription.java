@@ -47,8 +47,8 @@ final class Subscription {
   }
 
   /** Takes a place at the end of the owner's log. */
-  void open(Attempts<Runnable> attempts) {
-    attempts.over(
+  void open(Retries<Runnable> retries) {
+    retries.over(
         () -> topics.reach(position),
         link -> {
           startNanos = loop.nanoTime();
@@ -58,13 +58,13 @@ final class Subscription {
               batch -> {
                 log = batch.log();
                 next = batch.first();
-                if (attempts.succeed(() -> closed = true)) {
+                if (retries.succeed(() -> closed = true)) {
                   fetch();
                 }
               },
               failure -> {
                 topics.ring.forget(position);
-                attempts.retry(failure, () -> open(attempts));
+                retries.retry(failure, () -> open(retries));
               });
         });
   }

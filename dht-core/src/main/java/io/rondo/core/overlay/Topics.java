@@ -68,10 +68,9 @@ public final class Topics {
 
   /** Completes, with what ends the subscription, once the topic's owner has given it a place. */
   public CompletableFuture<Runnable> subscribe(String topic, Listener listener) {
-    Attempts<Runnable> attempts =
-        new Attempts<>(loop, timeout, "a subscription to '" + topic + "'");
-    new Subscription(this, topic, listener).open(attempts);
-    return attempts.result;
+    Retries<Runnable> retries = new Retries<>(loop, timeout, "a subscription to '" + topic + "'");
+    new Subscription(this, topic, listener).open(retries);
+    return retries.result;
   }
 
   CompletableFuture<Link> reach(long position) {

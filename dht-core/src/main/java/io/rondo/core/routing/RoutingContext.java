@@ -26,9 +26,6 @@ public interface RoutingContext {
   /** Finds the first member at or after {@code position}. */
   CompletableFuture<Peer> lookup(long position);
 
-  /** Says whether the last attempt to reach {@code peer} failed. */
-  boolean isSuspected(Peer peer);
-
   /** Returns the node's random source, which a simulation seeds. */
   RandomGenerator random();
 

@@ -208,12 +208,6 @@ public final class Store {
             .allMatch(piece -> !piece.value().concerns(self) || duties.isUnwanted(piece.span()));
   }
 
-  /** Says whether this node knows the range of {@code position} to have lost a majority. */
-  public boolean doubts(long position) {
-    View view = holdings.get(position).view();
-    return view != null && view.includes(self) && view.doubt() != null;
-  }
-
   Storage storage() {
     return storage;
   }

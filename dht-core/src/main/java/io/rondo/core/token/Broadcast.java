@@ -5,6 +5,7 @@ import io.rondo.core.error.RondoException;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Cbor;
+import io.rondo.core.transport.internal.Codec;
 import io.rondo.core.transport.internal.Replies;
 import io.rondo.core.transport.internal.Reply;
 import io.rondo.core.transport.internal.Rpc;
@@ -25,7 +26,7 @@ final class Broadcast {
 
   /** Short packets travel as control traffic, so that the token does not overtake them. */
   static final Rpc<Packet, Boolean> SHORT =
-      Rpc.control("token/packet/1", Packet.CODEC, Wire.BOOLEAN);
+      Rpc.control("token/packet/1", Packet.CODEC, Codec.BOOLEAN);
 
   static final Rpc<Gaps, List<Packet>> RESEND =
       Rpc.bulk(
@@ -36,7 +37,7 @@ final class Broadcast {
               Broadcast::readPackets));
 
   private static final Rpc<Packet, Boolean> LONG =
-      Rpc.bulk(SHORT.name(), Packet.CODEC, Wire.BOOLEAN);
+      Rpc.bulk(SHORT.name(), Packet.CODEC, Codec.BOOLEAN);
 
   private static final int SHORT_BYTES = 8 << 10;
   private static final int MAX_UNANSWERED_BYTES = 512 << 10;

@@ -3,6 +3,7 @@ package io.rondo.core.token;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Peer;
+import io.rondo.core.transport.internal.Codec;
 import io.rondo.core.transport.internal.Replies;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;
@@ -40,7 +41,7 @@ final class Circulation {
     boolean end(Token token);
   }
 
-  static final Rpc<Token, Boolean> PASS = Rpc.control("token/pass/1", Token.CODEC, Wire.BOOLEAN);
+  static final Rpc<Token, Boolean> PASS = Rpc.control("token/pass/1", Token.CODEC, Codec.BOOLEAN);
   static final Rpc<Wake, Boolean> WAKE =
       Rpc.control(
           "token/wake/1",
@@ -52,7 +53,7 @@ final class Circulation {
                 int home = in.readUnsignedByte();
                 return new Wake(Wire.readView(in), hop, home);
               }),
-          Wire.BOOLEAN);
+          Codec.BOOLEAN);
 
   /** How long a member goes without the token before it takes it for lost. */
   static final Duration TIMEOUT = Duration.ofSeconds(5);

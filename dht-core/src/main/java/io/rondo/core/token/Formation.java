@@ -11,6 +11,7 @@ import io.rondo.core.runtime.Loop;
 import io.rondo.core.token.Election.Site;
 import io.rondo.core.token.Recovery.Past;
 import io.rondo.core.transport.Peer;
+import io.rondo.core.transport.internal.Codec;
 import io.rondo.core.transport.internal.Rpc;
 import io.rondo.core.transport.internal.Transport;
 import java.time.Duration;
@@ -54,7 +55,7 @@ final class Formation implements Election.Voter {
   private static final Rpc<Commit, Boolean> COMMIT =
       Rpc.control("token/commit/1", Commit.class, Boolean.class);
   private static final Rpc<Boolean, Boolean> FULL =
-      Rpc.control("token/full/1", Wire.BOOLEAN, Wire.BOOLEAN);
+      Rpc.control("token/full/1", Codec.BOOLEAN, Codec.BOOLEAN);
 
   /** The ring's changes come in bursts. */
   private static final Duration SETTLING = Duration.ofMillis(5);

@@ -41,7 +41,7 @@ final class Unicasts {
   }
 
   static final Rpc<Letter, Boolean> SEND =
-      Rpc.control("token/unicast/1", Letter.CODEC, Wire.BOOLEAN);
+      Rpc.control("token/unicast/1", Letter.CODEC, Codec.BOOLEAN);
 
   private record Slot(int from, long number) {}
 

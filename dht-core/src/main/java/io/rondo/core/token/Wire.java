@@ -12,8 +12,6 @@ import java.util.function.Function;
 
 /** The fields that the hand-packed messages share. */
 final class Wire {
-  static final Codec<Boolean> BOOLEAN =
-      codec((value, out) -> out.writeBoolean(value), ByteBuf::readBoolean);
 
   private Wire() {}
 

@@ -79,14 +79,18 @@ class HistoryTest {
     }
 
     private void noteDoubts() {
-      List<Store> stores =
-          sim.nodes().stream().map(node -> ((RunningNode) node).member().store()).toList();
+      List<Node> members = sim.nodes();
       positions.forEach(
           (key, position) -> {
-            if (stores.stream().anyMatch(store -> store.doubts(position))) {
+            if (members.stream().anyMatch(member -> doubts(member, position))) {
               history.doubt(key);
             }
           });
+    }
+
+    private static boolean doubts(Node member, long position) {
+      View view = ((RunningNode) member).member().store().holdings.get(position).view();
+      return view != null && view.doubt() != null && view.includes(member.self());
     }
 
     /** Lets the ring settle, reads every key, and returns when it began to. */

@@ -134,11 +134,6 @@ public final class LongLinks implements RoutingContext {
   }
 
   @Override
-  public boolean isSuspected(Peer peer) {
-    return transport.isSuspected(peer);
-  }
-
-  @Override
   public RandomGenerator random() {
     return loop.random();
   }

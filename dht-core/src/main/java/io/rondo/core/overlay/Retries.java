@@ -17,14 +17,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The tries at one call, all of which end by its deadline. */
-final class Attempts<T> {
+final class Retries<T> {
   final CompletableFuture<T> result = new CompletableFuture<>();
   private final Loop loop;
   private final Loop.Timer deadline;
   private final Backoff backoff = new Backoff(Duration.ofMillis(2), Duration.ofMillis(200));
   private @Nullable RondoException obstacle;
 
-  Attempts(Loop loop, Duration timeout, String what) {
+  Retries(Loop loop, Duration timeout, String what) {
     this.loop = loop;
     deadline =
         loop.schedule(
