@@ -37,7 +37,7 @@ class RealCallbacksTest {
   @BeforeEach
   void start() throws IOException {
     seed = RealNodes.freeAddress();
-    towns = towns(nodes.start(nodes.builder().join(seed)));
+    towns = towns(nodes.start(nodes.keyed().join(seed)));
   }
 
   @AfterEach

@@ -88,10 +88,7 @@ class RealCloseTest {
     ServerSocket mute = nodes.closing(new ServerSocket(0, 50, RealNodes.LOOPBACK));
     Node node =
         nodes.start(
-            nodes
-                .builder()
-                .timeout(Duration.ofSeconds(1))
-                .join("127.0.0.1:" + mute.getLocalPort()));
+            nodes.keyed().timeout(Duration.ofSeconds(1)).join("127.0.0.1:" + mute.getLocalPort()));
     CompletableFuture<Void> ready = node.ready(Duration.ofDays(1));
     CompletableFuture<Void> write = towns(node).put("tomo", "Saitama");
     nodes.closing(mute.accept());
@@ -104,7 +101,7 @@ class RealCloseTest {
   @Test
   void closesFromACallbackAndTwiceAndThenRefusesCalls() throws IOException {
     String seed = RealNodes.freeAddress();
-    Node node = nodes.start(nodes.builder().join(seed));
+    Node node = nodes.start(nodes.keyed().join(seed));
     CompletableFuture<Void> closed = node.ready().thenRun(node::close);
     Node first = nodes.start(nodes.builder().listen(seed));
     closed.join();

@@ -105,20 +105,10 @@ class RealDiskTest {
     assertHoldsEntries(repaired);
   }
 
+  /** The two wait out one takeover side by side, and know of nobody, so they never meet. */
   @Test
-  void theOnlyCopyIfDamagedIsKeptAndItsKeysAreUnavailableNotAbsent() throws IOException {
-    Node only = nodes.ready(on("a"));
-    towns(only).putAll(ENTRIES).join();
-    only.halt();
-    flipBytes(folder.resolve("a/store"));
-    assertThatThrownBy(towns(nodes.start(on("a"))).get("k1")::join)
-        .hasCauseInstanceOf(UnavailableException.class)
-        .hasMessageContaining("was lost");
-    assertThat(folder.resolve("a")).isDirectoryContaining("glob:**/damaged-*");
-  }
-
-  @Test
-  void aBackupRestoresALostNode() {
+  void theOnlyCopyIfDamagedIsKeptAndUnavailableNotAbsentAndItsBackupRestoresIt()
+      throws IOException {
     Node node = nodes.ready(on("a"));
     towns(node).putAll(ENTRIES).join();
     node.backup(folder.resolve("copy")).join();
@@ -126,7 +116,14 @@ class RealDiskTest {
         .hasMessageContaining("exists already");
     towns(node).put("afterwards", "value").join();
     node.halt();
+    flipBytes(folder.resolve("a/store"));
+    Node damaged = nodes.start(on("a"));
     Node restored = nodes.start(on("copy"));
+
+    assertThatThrownBy(towns(damaged).get("k1")::join)
+        .hasCauseInstanceOf(UnavailableException.class)
+        .hasMessageContaining("was lost");
+    assertThat(folder.resolve("a")).isDirectoryContaining("glob:**/damaged-*");
     await(
         "the backup to be taken up",
         () -> restored.status().join().heldShare() > 0.999 && restored.status().join().isHealthy());
@@ -144,6 +141,7 @@ class RealDiskTest {
               .orElseThrow();
       byte[] bytes = Files.readAllBytes(largest);
       IntStream.range(0, 16).forEach(i -> bytes[bytes.length / 2 + i] ^= 0x55);
+      Files.delete(largest); // A backup may share it by a hard link.
       Files.write(largest, bytes);
     }
   }

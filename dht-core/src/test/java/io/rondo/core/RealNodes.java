@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.net.InetAddresses;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.Secret;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.transport.Peer;
@@ -31,6 +32,11 @@ final class RealNodes implements AfterEachCallback {
 
   Node.Builder builder() {
     return Node.builder(network, Routing.successorsOnly()).timeout(PATIENCE);
+  }
+
+  /** With a key of its own, a member does not wait in {@code start()} for a seed that is down. */
+  Node.Builder keyed() {
+    return builder().identity(Identity.generate());
   }
 
   @CanIgnoreReturnValue

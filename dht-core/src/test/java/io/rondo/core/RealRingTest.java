@@ -213,7 +213,7 @@ class RealRingTest {
   void seedByNameMayBeTheNodeItself() throws IOException {
     String address = freeAddress();
     String name = address.replace("127.0.0.1", "localhost");
-    Node first = nodes.ready(nodes.builder().listen(address).join(name));
+    Node first = nodes.ready(nodes.keyed().listen(address).join(name));
     Node second = nodes.ready(nodes.builder().join(name));
     awaitRing(List.of(first, second));
     assertShared(first, nodes.start(nodes.builder().client().join(name)));

@@ -78,7 +78,7 @@ public final class RealHost implements Host {
         new ThreadPoolExecutor(
             0,
             Integer.MAX_VALUE,
-            5,
+            1,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
             new DefaultThreadFactory("rondo-callback", true));
