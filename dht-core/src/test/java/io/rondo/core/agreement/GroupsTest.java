@@ -97,7 +97,8 @@ class GroupsTest {
     sim.crash(leader);
     Duration before = sim.elapsed();
     values.increment("n", 1).join();
-    assertThat(sim.elapsed().minus(before)).isLessThan(seconds(2));
+    // A split vote alone would take longer.
+    assertThat(sim.elapsed().minus(before)).isLessThan(Duration.ofMillis(500));
   }
 
   @Test

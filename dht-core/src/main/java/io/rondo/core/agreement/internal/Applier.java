@@ -145,6 +145,7 @@ final class Applier {
 
   void unpin() {
     pins--;
+    replica.touch();
   }
 
   private void snapshot(boolean whole) {

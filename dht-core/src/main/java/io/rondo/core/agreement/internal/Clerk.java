@@ -22,8 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Clerk {
   private static final Logger log = LoggerFactory.getLogger(Clerk.class);
-  private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(2);
+
   private static final Duration RETRY = Duration.ofMillis(250);
 
   /** The founding snapshot, and the entry that opens the first term. */
@@ -34,8 +33,8 @@ final class Clerk {
   private final Loop loop;
   private final GroupId group;
   private final Alarm alarm;
-  private final Backoff pauses = new Backoff(FIRST_PAUSE, LONGEST_PAUSE);
-  private final Backoff retries = new Backoff(RETRY, LONGEST_PAUSE);
+
+  private final Backoff retries = new Backoff(RETRY, Rounds.LONGEST_PAUSE);
   private List<Peer> published = List.of();
   private boolean inConflict;
   private boolean checking;
@@ -48,7 +47,6 @@ final class Clerk {
     group = replica.group;
     checkedNanos = loop.nanoTime();
     alarm = new Alarm(loop, this::check);
-    recheck();
   }
 
   /** A new group takes no voters until it has its name. */
@@ -67,11 +65,11 @@ final class Clerk {
     alarm.within(Duration.ZERO);
   }
 
-  /** Looks again soon, and then less and less often, as the store takes a while to merge. */
-  void recheck() {
-    pauses.reset();
-    retries.reset();
-    alarm.within(loop.jitter(FIRST_PAUSE));
+  /** A leader looks for its followers too, who have only a lost word of their end left to find. */
+  void onRound(Duration turn) {
+    if (!isLed() || loop.nanoTime() - checkedNanos >= Rounds.LONGEST_PAUSE.toNanos()) {
+      alarm.within(turn);
+    }
   }
 
   void keepUp() {
@@ -103,9 +101,7 @@ final class Clerk {
   private void check() {
     if (checking) {
       alarm.within(RETRY);
-    } else if (isLed() && loop.nanoTime() - checkedNanos < LONGEST_PAUSE.toNanos()) {
-      // Its leader looks too, and only a lost word of deletion or dismissal is left to find.
-      alarm.within(loop.jitter(pauses.next()));
+
     } else {
       checkedNanos = loop.nanoTime();
       checking = true;
@@ -114,7 +110,11 @@ final class Clerk {
               .thenAccept(
                   checked -> {
                     checking = false;
-                    alarm.within(loop.jitter(checked.isPresent() ? pauses.next() : retries.next()));
+                    if (checked.isEmpty()) {
+                      alarm.within(loop.jitter(retries.next()));
+                    } else {
+                      retries.reset();
+                    }
                   }));
     }
   }

@@ -41,8 +41,7 @@ final class Placement {
 
   private static final Duration SOON = Duration.ofMillis(10);
   private static final Duration SITE_LIFETIME = Duration.ofSeconds(1);
-  private static final Duration ROUTINE = Duration.ofSeconds(30);
-  private static final Duration RAREST_ROUTINE = Duration.ofMinutes(5);
+  private static final Duration LONGEST_REFUSAL = Duration.ofSeconds(30);
   private static final Duration RESIGNATION_LIFETIME = Duration.ofSeconds(1);
   private static final long MAX_LAG_BYTES = 4 << 20;
   private static final int DOUBTFUL_TICKS = 2;
@@ -55,7 +54,7 @@ final class Placement {
   private final Raft raft;
   private final Alarm alarm;
   private final Backoff pauses = new Backoff(SOON, SOON.multipliedBy(10));
-  private final Backoff routines = new Backoff(ROUTINE, RAREST_ROUTINE);
+
   private final Set<Long> absent = new HashSet<>();
   private final Map<Long, Long> resigningUntilNanos = new HashMap<>();
   private final Map<NodeId, Refusal> refusals = new HashMap<>();
@@ -86,7 +85,7 @@ final class Placement {
   private void hurry() {
     settled = false;
     pauses.reset();
-    routines.reset();
+
     alarm.within(Duration.ZERO);
   }
 
@@ -103,6 +102,10 @@ final class Placement {
       raft.wake(); // It may be back without its seat, which only a heartbeat finds out.
     }
     hurry();
+  }
+
+  void onRound(Duration turn) {
+    alarm.within(turn);
   }
 
   void onAbsent(long seat) {
@@ -141,7 +144,11 @@ final class Placement {
     } else {
       tellOfChanges();
       settled = !step(wanted(site));
-      alarm.within(settled ? untilNextReview() : pauses.next());
+      if (settled) {
+        awaitWhatMayChange();
+      } else {
+        alarm.within(pauses.next());
+      }
       replica.touch();
     }
   }
@@ -170,16 +177,17 @@ final class Placement {
                     }));
   }
 
-  private Duration untilNextReview() {
+  private void awaitWhatMayChange() {
     long now = around.loop().nanoTime();
     LongStream due =
         LongStream.concat(
             refusals.values().stream().mapToLong(Refusal::untilNanos),
             resigningUntilNanos.values().stream().mapToLong(Long::longValue));
-    boolean unsure = requireNonNull(site).candidates().isEmpty();
-    long routine = around.loop().jitter(unsure ? SITE_LIFETIME : routines.next()).toNanos();
-    return Duration.ofNanos(
-        due.map(nanos -> nanos - now).filter(left -> left > 0).reduce(routine, Math::min));
+    due.filter(nanos -> nanos - now > 0)
+        .forEach(nanos -> alarm.within(Duration.ofNanos(nanos - now)));
+    if (requireNonNull(site).candidates().isEmpty()) {
+      alarm.within(around.loop().jitter(SITE_LIFETIME));
+    }
   }
 
   private void tellOfChanges() {
@@ -297,7 +305,8 @@ final class Placement {
 
   private void onRefused(Peer member) {
     Refusal last = refusals.get(member.id());
-    Backoff waits = last != null ? last.pauses() : new Backoff(Duration.ofMillis(500), ROUTINE);
+    Backoff waits =
+        last != null ? last.pauses() : new Backoff(Duration.ofMillis(500), LONGEST_REFUSAL);
     refusals.put(
         member.id(), new Refusal(waits, around.loop().nanoTime() + waits.next().toNanos()));
     site = null;

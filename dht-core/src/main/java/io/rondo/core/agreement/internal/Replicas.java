@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the replicas on one member. They share one flush for each turn of the loop, and one tick,
- * which stops while all are quiet.
+ * All the replicas on one member. They share one flush for each turn of the loop, and one tick and
+ * one sweep, which stop while all are quiet.
  */
 final class Replicas {
   private static final Duration TICK = Duration.ofMillis(100);
@@ -43,6 +43,7 @@ final class Replicas {
   private final Set<CompletableFuture<?>> closing = new LinkedHashSet<>();
   private final Alarm ticker;
   private final Alarm sweeper;
+  private final Rounds rounds;
   private Set<Replica> touched = new LinkedHashSet<>();
   private boolean loaded;
   private boolean leaving;
@@ -57,6 +58,7 @@ final class Replicas {
     courier = new Courier(around, this::onReturned, this::onLost);
     ticker = new Alarm(around.loop(), this::tick);
     sweeper = new Alarm(around.loop(), this::sweep);
+    rounds = new Rounds(around.loop(), this::all);
   }
 
   void load() {
@@ -78,8 +80,9 @@ final class Replicas {
     Replica replica = new Replica(this, found);
     replicas.put(replica.group.number(), replica);
     replica.start();
-    ticker.within(TICK);
+    tickSoon();
     sweeper.within(SWEEP);
+    rounds.start();
     return replica;
   }
 
@@ -110,8 +113,16 @@ final class Replicas {
     touched = new LinkedHashSet<>();
     due.forEach(Replica::flush);
     courier.flush();
+    sweeper.within(SWEEP);
     if (due.stream().anyMatch(Replica::isAwake)) {
-      ticker.within(TICK);
+      tickSoon();
+    }
+  }
+
+  /** Members that wake at the same instant must not tick in step, or their elections would tie. */
+  private void tickSoon() {
+    if (!ticker.isSet()) {
+      ticker.within(around.loop().jitter(TICK));
     }
   }
 
@@ -120,21 +131,21 @@ final class Replicas {
     for (Replica replica : replicas.values()) {
       logBytes += replica.logBytes();
       if (replica.isAwake()) {
-        ticker.within(TICK);
+        tickSoon();
         replica.tick();
       }
     }
     if (logBytes > LOG_BUDGET_BYTES) {
-      ticker.within(TICK);
+      tickSoon();
       active().forEach(replica -> replica.applier().economize());
     }
   }
 
   private void sweep() {
-    if (!replicas.isEmpty()) {
-      sweeper.within(SWEEP);
-    }
     for (Replica replica : all()) {
+      if (replica.isBlank()) {
+        sweeper.within(SWEEP);
+      }
       if (replica.isBlank() && replica.silence().compareTo(BLANK_LIFETIME) > 0) {
         discard(replica);
       } else if (replica.isActive()) {
@@ -169,21 +180,19 @@ final class Replicas {
     Replica replica = replicas.get(letter.group());
     if (replica != null && replica.seat == letter.from()) {
       replica.onAbsent(letter.to());
-      ticker.within(TICK);
+      tickSoon();
     }
   }
 
   private void onLost(NodeId node) {
     active().forEach(replica -> replica.onLost(node));
-    ticker.within(TICK);
+    tickSoon();
   }
 
   void onRingChange() {
-    for (Replica replica : all()) {
-      replica.placement().ifPresent(Placement::onRingChange);
-      replica.clerk.recheck();
-    }
-    ticker.within(TICK);
+    all().forEach(replica -> replica.placement().ifPresent(Placement::onRingChange));
+    rounds.onRingChange();
+    tickSoon();
   }
 
   /** Returns the seat of this member's replica of a group, which is made if there is none. */
@@ -226,6 +235,7 @@ final class Replicas {
 
   boolean remove(Replica replica) {
     replica.clerk.stop();
+    sweeper.within(SWEEP);
     return replicas.remove(replica.group.number(), replica);
   }
 
@@ -243,6 +253,7 @@ final class Replicas {
     leaving = true;
     ticker.stop();
     sweeper.stop();
+    rounds.stop();
     for (Replica replica : all()) {
       remove(replica);
       track(replica.end(false));

@@ -226,7 +226,12 @@ public final class Raft {
       }
     } else if (id == leader) {
       leader = NOBODY;
-      waitFor(1, 3);
+      // All hear of it at once, so they stand a tick apart, or they would often split the vote.
+      long ahead =
+          log.roster().voters().stream()
+              .filter(seat -> seat.id() != id && seat.id() < self)
+              .count();
+      waitFor(1 + (int) ahead, 1);
     }
   }
 
