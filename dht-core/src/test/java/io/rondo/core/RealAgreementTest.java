@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.Agreements;
 import io.rondo.core.agreement.Atomics;
+import io.rondo.core.agreement.Candidacy;
 import io.rondo.core.agreement.Command;
 import io.rondo.core.agreement.DurableStateMachine;
 import io.rondo.core.agreement.GroupSpec;
@@ -95,6 +96,21 @@ class RealAgreementTest {
     node.agreements().host("sum", context -> new Sum(files, context));
     node.ready().join();
     return node;
+  }
+
+  @Test
+  void oneCandidateLeadsUntilItWithdraws() {
+    Atomics jobs = nodes.founder().agreements().atomics("jobs").join();
+    Duration lease = Duration.ofMinutes(1);
+    Candidacy first = jobs.lead("report", lease, held -> held.ended().join());
+    RealNodes.await("the first to lead", first::isLeading);
+    try (Candidacy second = jobs.lead("report", lease, held -> held.ended().join())) {
+      assertThat(jobs.tryLock("report", lease).join()).isEmpty();
+      assertThat(second.isLeading()).isFalse();
+      first.close();
+      assertThat(first.isLeading()).isFalse();
+      RealNodes.await("the second to lead", second::isLeading);
+    }
   }
 
   @Test
