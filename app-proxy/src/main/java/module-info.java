@@ -4,9 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.rondo.proxy {
   requires transitive io.rondo.core;
-  requires com.fasterxml.jackson.databind;
-  requires com.fasterxml.jackson.dataformat.cbor;
-  requires com.fasterxml.jackson.datatype.jsr310;
   requires com.google.common;
   requires io.netty.buffer;
   requires io.netty.codec;

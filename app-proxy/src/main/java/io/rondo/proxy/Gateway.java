@@ -59,6 +59,7 @@ public final class Gateway implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Gateway.class);
   private static final long LEAST_MEMORY_BYTES = 4 << 20;
   private static final Duration RENEWAL = Duration.ofMinutes(10);
+  private static final Duration OFFER_CHECK = Duration.ofSeconds(10);
   private static final Duration OWN_ADDRESSES_LAST = Duration.ofSeconds(5);
 
   private final Reactor reactor;
@@ -131,6 +132,18 @@ public final class Gateway implements AutoCloseable {
         () ->
             reactor.when(
                 sign.get(), signed -> {}, failure -> log.warn("Cannot renew the offer", failure));
+    // The store loses it if all its replicas crash at once.
+    Runnable restore =
+        () ->
+            reactor.when(
+                SignedOffer.read(node, node.id()),
+                stored -> {
+                  if (stored.isEmpty() && ring.isDone()) {
+                    renew.run();
+                  }
+                },
+                failure -> {});
+    reactor.after(OFFER_CHECK, () -> reactor.every(OFFER_CHECK, restore));
     reactor.when(tenancy.ring(), ring::complete, ring::completeExceptionally);
     reactor.after(RENEWAL, () -> reactor.every(RENEWAL, renew));
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.InetAddresses;
+import com.google.common.reflect.Reflection;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
@@ -29,7 +30,6 @@ import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Response;
 import io.rondo.proxy.http.Target;
 import io.rondo.proxy.local.Requester;
-import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -52,10 +52,12 @@ import java.util.function.UnaryOperator;
 final class SimTown {
   private static final Duration STEP = Duration.ofMillis(5);
 
+  private static final Duration IDLE_STEP = Duration.ofMillis(100);
   static final Duration LIFETIME = Duration.ofSeconds(4);
 
   final Simulation sim;
   final List<NodeId> gateways = new ArrayList<>();
+  final List<Node> clients = new ArrayList<>();
 
   /** The nodes that requesters have opened a stream to. */
   final Set<NodeId> approached = new LinkedHashSet<>();
@@ -144,31 +146,36 @@ final class SimTown {
 
   /** Starts a requester whose node can do nothing but find members and open streams to them. */
   Requester requester(Node seed, int relays) {
+    Requester requester = requester(seed, relays, LIFETIME);
+    until(() -> requester.gateways() > 0);
+    return requester;
+  }
+
+  /** As the other, and returns at once. */
+  Requester requester(Node seed, int relays, Duration lifetime) {
     Node client = sim.builder().client().join(seed.address()).start();
+    clients.add(client);
     Set<String> allowed =
-        Set.of("id", "admissions", "members", "connectedMembers", "lookup", "open");
+        Set.of("id", "admissions", "members", "connectedMembers", "avoid", "lookup", "open");
     Node watched =
-        (Node)
-            Proxy.newProxyInstance(
-                Node.class.getClassLoader(),
-                new Class<?>[] {Node.class},
-                (self, method, arguments) -> {
-                  assertThat(allowed).contains(method.getName());
-                  if (method.getName().equals("open")) {
-                    approached.add((NodeId) arguments[0]);
-                  }
-                  return method.invoke(client, arguments);
-                });
+        Reflection.newProxy(
+            Node.class,
+            (self, method, arguments) -> {
+              assertThat(allowed).contains(method.getName());
+              if (method.getName().equals("open")) {
+                approached.add((NodeId) arguments[0]);
+              }
+              return method.invoke(client, arguments);
+            });
     Requester requester =
         new Requester(
             watched,
             reactor(),
             new Requester.Terms(
-                relays, List.of(), LIFETIME, Duration.ofSeconds(1), Duration.ofSeconds(15)),
+                relays, List.of(), lifetime, Duration.ofSeconds(1), Duration.ofSeconds(15)),
             null);
     advance(STEP);
     requester.start();
-    until(() -> requester.gateways() > 0);
     return requester;
   }
 
@@ -215,6 +222,19 @@ final class SimTown {
     return sim.nodes().stream().filter(node -> node.id().equals(id)).findFirst().orElseThrow();
   }
 
+  /** Passes idle time in coarse steps. */
+  void idle(Duration time) {
+    for (long i = time.dividedBy(IDLE_STEP); i > 0; i--) {
+      step(IDLE_STEP);
+    }
+  }
+
+  private void step(Duration time) {
+    sim.advance(time);
+    ticker.advance(sim.elapsed().toNanos() - ticker.nanoTime(), TimeUnit.NANOSECONDS);
+    while (loop.runNow() > 0) {}
+  }
+
   void advance(Duration time) {
     Duration end = sim.elapsed().plus(time);
     until(() -> sim.elapsed().compareTo(end) >= 0);
@@ -224,9 +244,7 @@ final class SimTown {
     Duration limit = sim.elapsed().plusMinutes(2);
     while (!condition.getAsBoolean()) {
       assertThat(sim.elapsed()).as("the wait").isLessThan(limit);
-      sim.advance(STEP);
-      ticker.advance(sim.elapsed().toNanos() - ticker.nanoTime(), TimeUnit.NANOSECONDS);
-      while (loop.runNow() > 0) {}
+      step(STEP);
     }
   }
 }

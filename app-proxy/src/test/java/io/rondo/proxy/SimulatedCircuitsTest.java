@@ -7,6 +7,8 @@ import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.sim.Simulation;
+import io.rondo.proxy.circuit.Offer;
+import io.rondo.proxy.circuit.SignedOffer;
 import io.rondo.proxy.http.Fields;
 import io.rondo.proxy.local.Requester;
 import java.time.Duration;
@@ -64,6 +66,8 @@ class SimulatedCircuitsTest {
             assertThat(user.paths()).noneMatch(path -> path.contains(victim));
           }
           assertThat(town.approached).isNotEmpty().doesNotContainAnyElementsOf(town.gateways);
+          assertThat(town.clients.get(0).connectedMembers().join())
+              .noneMatch(member -> town.gateways.contains(member.id()));
         });
   }
 
@@ -121,7 +125,7 @@ class SimulatedCircuitsTest {
   }
 
   @Test
-  void aSeedIsNeverTheGatewayAndOneThatJoinsLaterIs() {
+  void aSeedIsTheGatewayOnlyForWantOfAnother() {
     play(
         1,
         2,
@@ -140,11 +144,51 @@ class SimulatedCircuitsTest {
           browse(town, user, 4);
           assertThat(user.paths()).singleElement().matches(it -> it.get(2).equals(newcomer.id()));
 
-          // Without its seed the user turns to a first relay, and not to the gateway that is left.
-          town.sim.crash(town.sim.node(2));
-          town.advance(Duration.ofSeconds(12));
+          town.idle(Duration.ofMinutes(1));
+          browse(town, user, 4);
+          assertThat(user.paths()).singleElement().matches(it -> it.get(2).equals(newcomer.id()));
           assertThat(town.approached).doesNotContain(newcomer.id());
+
+          town.sim.crash(newcomer);
           browse(town, user, 1);
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void theOnlyGatewayServesAWhileAfterTheUserHasPartedFromIt(long seed) {
+    play(
+        seed,
+        2,
+        1,
+        town -> {
+          Requester user = town.requester(town.sim.node(2), 2, Duration.ofMinutes(3));
+          town.idle(Duration.ofSeconds(19));
+          assertThat(user.missing()).get().asString().contains("both ends");
+          assertThat(user.paths()).isEmpty();
+
+          town.idle(Duration.ofSeconds(41));
+          browse(town, user, 1);
+        });
+  }
+
+  @Test
+  void aGatewayIsNoFirstRelayThoughItsRingIsLate() {
+    Simulation.run(
+        1,
+        Chord.routing(),
+        3,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          Node late = sim.node(2);
+          SignedOffer.publish(late, new Offer(List.of(), List.of())).join();
+          sim.nodes().forEach(town::relay);
+          Requester user = town.requester(sim.node(0), 2, Duration.ofMinutes(3));
+          town.until(() -> user.relays() == 3);
+          town.gateway(late);
+          town.until(() -> user.gateways() == 1);
+          browse(town, user, 1);
+          assertThat(town.approached).doesNotContain(late.id());
         });
   }
 

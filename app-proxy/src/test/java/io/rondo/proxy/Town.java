@@ -90,13 +90,8 @@ final class Town implements AutoCloseable {
     return start(Node.builder(network, Chord.routing()).client().identity(identity), clients);
   }
 
-  /** The desk is a member, as a gateway that passed on an application to it would know the user. */
   void desk(Path folder) throws IOException {
-    keep(
-        Desk.start(
-            start(
-                Node.builder(network, Chord.routing()).identity(Desk.identityIn(folder)), members),
-            folder));
+    keep(Desk.start(client(Desk.identityIn(folder)), folder));
   }
 
   void relays(int count) {

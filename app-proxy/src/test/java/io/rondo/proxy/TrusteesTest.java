@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rondo.core.identity.Identity;
 import io.rondo.proxy.record.Ledger;
-import io.rondo.proxy.record.Pass;
 import io.rondo.proxy.record.Stamp;
 import io.rondo.proxy.trustees.Charter;
 import io.rondo.proxy.trustees.Desk;
@@ -118,8 +117,15 @@ class TrusteesTest {
       assertThat(Line.get(spam, url)).endsWith("posted");
       assertThat(Line.post(cho, url)).endsWith("posted");
       assertThat(Line.ask(cho, connect + inner)).startsWith("HTTP/1.1 200");
-      assertThatThrownBy(() -> Pass.application(town.clients.get(0), charter).get().join())
-          .hasMessageContaining("has had a pass already");
+      LocalProxy again =
+          town.keep(
+              LocalProxy.builder(town.clients.get(1))
+                  .trustees(charter)
+                  .folder(folder.resolve("again"))
+                  .start());
+      assertThat(Line.post(again, url))
+          .startsWith("HTTP/1.1 403")
+          .contains("has had a pass already");
     }
   }
 }

@@ -1,10 +1,8 @@
 package io.rondo.core;
 
 import io.rondo.core.overlay.Owners;
-import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -34,7 +32,4 @@ public interface Membership {
    * not reported, and two nodes may hear of changes in different orders.
    */
   CompletableFuture<Registration> watchMembers(Consumer<MemberEvent> listener);
-
-  /** Walks the ring, and returns the members that this node has a connection to already. */
-  CompletableFuture<List<Peer>> connectedMembers();
 }

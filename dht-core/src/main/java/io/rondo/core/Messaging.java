@@ -10,6 +10,7 @@ import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -85,4 +86,14 @@ public interface Messaging extends Membership {
    * makes one attempt, and gives none at once if nobody claims to be a member.
    */
   CompletableFuture<List<Peer>> membersOf(OverlaySpec spec);
+
+  /** Returns the members that this node has a connection to at present. */
+  CompletableFuture<List<Peer>> connectedMembers();
+
+  /**
+   * Has a client keep away from these members, in place of any named before. It starts its lookups
+   * at others while it knows any, asks none of these to relay, and hangs up on one of these after 5
+   * seconds without a call or a stream. A member needs its neighbours, and takes no notice.
+   */
+  void avoid(Set<NodeId> members);
 }

@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.base.Splitter;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
@@ -16,13 +15,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,14 +46,6 @@ class ProxyCommandsTest {
               HttpResponse<String> last = http.send(request, HttpResponse.BodyHandlers.ofString());
               assertThat(last.statusCode()).as(last.body()).isEqualTo(status);
             });
-  }
-
-  private static boolean hasPass(User user) throws IOException {
-    try (Stream<Path> files = Files.walk(user.home.resolve("proxy"))) {
-      return files.anyMatch(file -> file.getFileName().toString().matches("pass-\\w+"));
-    } catch (NoSuchFileException | UncheckedIOException notYet) {
-      return false;
-    }
   }
 
   @Test
@@ -104,10 +93,7 @@ class ProxyCommandsTest {
       try {
         clients.add(user.new Running("trustees", "serve"));
         clients.get(0).ready();
-        // The gateway may be the member that passes on the application, and then knows this run.
-        clients.add(user.new Running("proxy", "--http", "127.0.0.1:0"));
-        soon(() -> hasPass(user));
-        clients.remove(1).stop();
+
         clients.add(user.new Running("proxy", "--http", "127.0.0.1:0"));
         int port = URI.create(clients.get(1).ready().get(1)).getPort();
         HttpClient http =

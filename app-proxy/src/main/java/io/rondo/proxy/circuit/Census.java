@@ -1,9 +1,6 @@
 package io.rondo.proxy.circuit;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Maps;
 import io.netty.channel.Channel;
 import io.rondo.core.Node;
 import io.rondo.core.OverlaySpec;
@@ -12,13 +9,9 @@ import io.rondo.core.transport.Peer;
 import io.rondo.proxy.http.Reactor;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +25,6 @@ final class Census {
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration PERIOD = Duration.ofMillis(500);
   private static final Duration PERIOD_A_MEMBER = Duration.ofMillis(50);
-  private static final Duration OFFER_LASTS = Duration.ofMinutes(5);
   private static final Duration LONGEST_LINGER = Duration.ofMinutes(10);
 
   /** The first lists wait so long for a ring whose members have all crashed. */
@@ -48,11 +40,9 @@ final class Census {
   private final Reactor reactor;
   private final Listing relays;
   private final Listing gateways;
-  private final Map<Peer, Reading> offers = new LinkedHashMap<>();
+  private final Offers ofRelays;
+  private final Offers ofGateways;
   private final Map<Channel, Edition> readers = new LinkedHashMap<>();
-
-  /** How many walks of the gateways had begun when each relay was first seen. */
-  private final Map<NodeId, Long> arrivals = new HashMap<>();
 
   private final Stopwatch awake;
   private final Stopwatch sinceEdition;
@@ -61,13 +51,15 @@ final class Census {
 
   /** The lists at one time. They are compared by identity to see what a reader has had. */
   private static final class Edition {
-    static final Edition NONE = new Edition(List.of(), Map.of());
+    static final Edition NONE = new Edition(List.of(), List.of(), Map.of());
 
     final List<NodeId> relays;
+    final List<NodeId> gateways;
     final Map<NodeId, String> offers;
 
-    Edition(List<NodeId> relays, Map<NodeId, String> offers) {
+    Edition(List<NodeId> relays, List<NodeId> gateways, Map<NodeId, String> offers) {
       this.relays = relays;
+      this.gateways = gateways;
       this.offers = offers;
     }
 
@@ -76,35 +68,7 @@ final class Census {
       offers.forEach(
           (id, word) ->
               listed.add(new Letters.Listed(id, word.equals(last.offers.get(id)) ? "" : word)));
-      return new Letters.Lists(relays, listed);
-    }
-  }
-
-  /** One gateway's offer, as the store had it. */
-  private final class Reading {
-    final Stopwatch age = reactor.stopwatch();
-    Optional<String> word = Optional.empty();
-    boolean asking;
-    boolean answered;
-
-    void refresh(NodeId gateway) {
-      asking = true;
-      age.reset().start();
-      reactor.when(
-          SignedOffer.fetch(node, gateway),
-          found -> {
-            asking = false;
-            answered = true;
-            word = found;
-          },
-          failure -> {
-            asking = false;
-            answered = true;
-          });
-    }
-
-    boolean isDue() {
-      return !asking && age.elapsed().compareTo(word.isPresent() ? OFFER_LASTS : WALK_PATIENCE) > 0;
+      return new Letters.Lists(relays, gateways, listed);
     }
   }
 
@@ -116,8 +80,6 @@ final class Census {
     private boolean known;
     private long started;
     private long applied;
-    private long ended;
-    private boolean urgent = true;
     private int walking;
 
     Listing(OverlaySpec ring) {
@@ -130,8 +92,7 @@ final class Census {
       if (walking > 0) {
         period = period.plus(WALK_PATIENCE);
       }
-      if (walking < MAX_WALKS && (urgent || sinceWalk.elapsed().compareTo(period) >= 0)) {
-        urgent = false;
+      if (walking < MAX_WALKS && (started == 0 || sinceWalk.elapsed().compareTo(period) >= 0)) {
         long number = ++started;
         walking++;
         sinceWalk.reset().start();
@@ -139,7 +100,6 @@ final class Census {
             node.membersOf(ring),
             found -> {
               walking--;
-              ended = Math.max(ended, number);
               if (number > applied) {
                 applied = number;
                 known = true;
@@ -150,7 +110,6 @@ final class Census {
               // Trouble on the main ring is no reason to give up circuits that work.
               log.debug("Cannot list {}: {}", ring.name(), failure.toString());
               walking--;
-              ended = Math.max(ended, number);
             });
       }
     }
@@ -163,6 +122,8 @@ final class Census {
     sinceEdition = reactor.stopwatch();
     relays = new Listing(Rings.RELAYS);
     gateways = new Listing(Rings.GATEWAYS);
+    ofRelays = new Offers(node, reactor, false);
+    ofGateways = new Offers(node, reactor, true);
   }
 
   /** Sends the lists on {@code channel} once they are known, and again whenever they change. */
@@ -195,7 +156,8 @@ final class Census {
     reactor.after(TICK, this::tick);
     relays.walkIfDue();
     gateways.walkIfDue();
-    readOffers();
+    ofRelays.follow(relays.members);
+    ofGateways.follow(gateways.members);
     if (!edition.equals(Edition.NONE)
         || isWhole()
         || awake.elapsed().compareTo(FIRST_PATIENCE) > 0) {
@@ -204,49 +166,26 @@ final class Census {
     }
   }
 
-  private void readOffers() {
-    offers.keySet().retainAll(new HashSet<>(gateways.members));
-    for (Peer gateway : gateways.members) {
-      if (!offers.containsKey(gateway) || offers.get(gateway).isDue()) {
-        offers.computeIfAbsent(gateway, unread -> new Reading()).refresh(gateway.id());
-      }
-    }
-  }
-
   private boolean isWhole() {
-    return relays.known && gateways.known && offers.values().stream().noneMatch(it -> it.asking);
+    return relays.known && gateways.known && ofRelays.areRead() && ofGateways.areRead();
   }
 
   /**
-   * A new relay is listed once it is known whether it is a gateway too. A requester that took it
-   * for a first relay meanwhile could not use it as a gateway.
+   * A relay is listed once the store has said whether it is a gateway too, which the ring of
+   * gateways may show late. A requester that took it for a first relay could not use it as one.
    */
-  private List<NodeId> vettedRelays() {
-    List<NodeId> ids = relays.members.stream().map(Peer::id).toList();
-    arrivals.keySet().retainAll(new HashSet<>(ids));
-    for (NodeId id : ids) {
-      if (edition.equals(Edition.NONE)) {
-        arrivals.put(id, Long.MIN_VALUE);
-      } else if (arrivals.putIfAbsent(id, gateways.started) == null) {
-        gateways.urgent = true;
-      }
-    }
-    Set<NodeId> unread = new HashSet<>();
-    Maps.filterValues(offers, it -> !it.answered).keySet().forEach(it -> unread.add(it.id()));
-    return ids.stream()
-        .filter(id -> requireNonNull(arrivals.get(id)) < gateways.ended && !unread.contains(id))
-        .toList();
-  }
-
   private void edit() {
-    List<NodeId> ids = vettedRelays();
-    Map<NodeId, String> words = new LinkedHashMap<>();
-    offers.forEach((gateway, reading) -> reading.word.ifPresent(it -> words.put(gateway.id(), it)));
+    List<NodeId> vetted = ofRelays.settled();
+    Map<NodeId, String> serving = ofGateways.words();
+    List<NodeId> ids = List.copyOf(serving.keySet());
+    Map<NodeId, String> words = ofRelays.words();
+    words.putAll(serving);
     if (edition.equals(Edition.NONE)
-        || !ids.equals(edition.relays)
+        || !vetted.equals(edition.relays)
+        || !ids.equals(edition.gateways)
         || !words.equals(edition.offers)
         || sinceEdition.elapsed().compareTo(REPEAT) > 0) {
-      edition = new Edition(ids, words);
+      edition = new Edition(vetted, ids, words);
       sinceEdition.reset().start();
     }
   }

@@ -27,9 +27,22 @@ public final class Circuit {
     return path;
   }
 
+  NodeId entry() {
+    return path.get(0);
+  }
+
+  NodeId end() {
+    return path.get(path.size() - 1);
+  }
+
   /** Returns what tickets for this circuit are made out to. */
   public String nonce() {
     return nonce;
+  }
+
+  /** Closes it at once. */
+  public void close() {
+    var unused = channel.close();
   }
 
   /** Returns the way to ask the last hop. */

@@ -14,8 +14,10 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** A requester's circuits, one to each last hop: built ahead of need, and replaced as they age. */
 public final class Circuits {
@@ -23,6 +25,7 @@ public final class Circuits {
   private static final int MOST_KEPT_OPEN = 16;
 
   private static final int SPARE_STEMS = 4;
+  private static final int STALLED_AFTER_SECONDS = 15;
 
   private final NodeId self;
   private final Reactor reactor;
@@ -36,6 +39,7 @@ public final class Circuits {
   private final Set<Circuit> unclosed = new LinkedHashSet<>();
   private final Map<NodeId, CompletableFuture<Circuit>> building = new HashMap<>();
   private final List<Pioneer.Stem> spares = new ArrayList<>();
+  private final Map<NodeId, Streak> streaks = new HashMap<>();
   private int sparesOrdered;
 
   /**
@@ -60,7 +64,69 @@ public final class Circuits {
   /** Returns the circuit to {@code end}, after one attempt to build it if there is none. */
   public CompletableFuture<Circuit> to(NodeId end, Role role) {
     Circuit circuit = open.get(end);
-    return circuit != null && circuit.mux().hasRoom() ? completedFuture(circuit) : build(end, role);
+    if (circuit != null && circuit.mux().hasRoom()) {
+      return completedFuture(circuit);
+    }
+    Optional<NodeId> entry =
+        directory.entries().stream().findFirst().filter(it -> pioneer.shortageFor(end) == null);
+    CompletableFuture<Circuit> built = build(end, role);
+    reactor.when(built, it -> {}, failure -> entry.ifPresent(it -> blame(it, end, built)));
+    return built;
+  }
+
+  /** Builds a circuit that nothing else uses or resembles, for a request that names the user. */
+  public CompletableFuture<Circuit> apart(NodeId end, Role role) {
+    return pioneer.scatteredStem(end).thenCompose(stem -> pioneer.finish(stem, end, role));
+  }
+
+  /** Notes that an exchange came to its end on {@code circuit}. */
+  public void onSuccess(Circuit circuit) {
+    streaks.remove(circuit.entry());
+  }
+
+  /** Notes that {@code circuit} has failed an exchange. */
+  public void onFailure(Circuit circuit) {
+    blame(circuit.entry(), circuit.end(), circuit);
+  }
+
+  private void blame(NodeId entry, NodeId end, Object attempt) {
+    if (!directory.lists(end, Role.GATEWAY)) {
+      return;
+    }
+    Streak streak = streaks.computeIfAbsent(entry, first -> new Streak());
+    if (!streak.add(end, attempt)) {
+      return;
+    }
+    if (streak.needsAnotherGateway()) {
+      pioneer.suspect(end);
+    } else if (streak.isLong()) {
+      streaks.remove(entry);
+      directory.demote(entry);
+      discard(entry::equals);
+    }
+  }
+
+  /** Counts a second, and takes no more requests on circuits that carry nothing back. */
+  public void countSilence() {
+    for (Circuit circuit : List.copyOf(open.values())) {
+      if (circuit.mux().countSilence() >= STALLED_AFTER_SECONDS) {
+        retire(circuit);
+        onFailure(circuit);
+      }
+    }
+  }
+
+  private void retire(Circuit circuit) {
+    open.remove(circuit.end(), circuit);
+    circuit.mux().retire();
+  }
+
+  /** Gives up the circuits and stems that enter by some first relays. */
+  private void discard(Predicate<NodeId> entries) {
+    List.copyOf(open.values()).stream()
+        .filter(it -> entries.test(it.entry()))
+        .forEach(this::retire);
+    spares.stream().filter(it -> entries.test(it.path.get(0))).forEach(pioneer::close);
   }
 
   @CanIgnoreReturnValue
@@ -115,9 +181,8 @@ public final class Circuits {
   /** A gateway that has come to know the requester must not go on seeing both ends. */
   private void keepEndsApart() {
     for (Circuit circuit : List.copyOf(unclosed)) {
-      NodeId end = circuit.path().get(circuit.path().size() - 1);
-      if (directory.hasMet(end) && directory.lists(end, Role.GATEWAY)) {
-        var unused = circuit.channel.close();
+      if (directory.hasMet(circuit.end()) && directory.lists(circuit.end(), Role.GATEWAY)) {
+        circuit.close();
       }
     }
   }
@@ -125,20 +190,18 @@ public final class Circuits {
   /** Replaces what has aged, and builds what {@code gateways} will need. */
   public void tend(List<NodeId> gateways) {
     keepEndsApart();
+    discard(directory::isLeftBehind);
     boolean few = gateways.size() <= MOST_KEPT_OPEN;
     for (NodeId end : List.copyOf(open.keySet())) {
       Circuit circuit = requireNonNull(open.get(end));
       // One that is being replaced serves meanwhile, but a relay must not prolong that at will.
       Duration limit = few && gateways.contains(end) ? lifetime.multipliedBy(2) : lifetime;
-      if (isOlder(circuit.age, limit) || directory.isLeftBehind(circuit.path().get(0))) {
-        open.remove(end);
-        circuit.mux().retire();
+      if (isOlder(circuit.age, limit)) {
+        retire(circuit);
       }
     }
     for (Pioneer.Stem spare : List.copyOf(spares)) {
-      if (!spare.channel.isActive()
-          || isOlder(spare.age, lifetime)
-          || directory.isLeftBehind(spare.path.get(0))) {
+      if (!spare.channel.isActive() || isOlder(spare.age, lifetime)) {
         spares.remove(spare);
         pioneer.close(spare);
       }

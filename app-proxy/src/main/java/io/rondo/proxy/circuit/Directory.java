@@ -5,20 +5,18 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.collect.Lists;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
-import io.rondo.core.transport.Peer;
 import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Recent;
 import io.rondo.proxy.walk.Walk;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -36,16 +33,17 @@ import java.util.TreeSet;
  * <p>A gateway that knew who is online could match them to circuits by their times. So the
  * requester asks nobody but its first relays, which are no gateways if it can be helped, and they
  * send each change unasked. With none remembered, it is introduced by the member that it joined
- * through, which knows of it anyway. No node that it has met serves as its gateway. It lives on the
- * reactor's thread.
+ * through, which knows of it anyway. It lives on the reactor's thread.
  */
 public final class Directory {
 
   private static final Duration DISGRACE = Duration.ofSeconds(30);
   private static final Duration REVIEW = Duration.ofSeconds(5);
-  private static final Duration SEARCH_PAUSE = Duration.ofSeconds(1);
 
-  private static final Duration RECOUNT_A_RELAY = Duration.ofMillis(100);
+  /** A first relay that holds requests up for so many seconds in one period is dismissed. */
+  private static final int DISSENT_SECONDS = 10;
+
+  private static final Duration DISSENT_PERIOD = Duration.ofMinutes(5);
 
   /** At most one gateway in so many is given up to serve as a standby first relay. */
   private static final int GATEWAYS_A_STANDBY = 4;
@@ -59,32 +57,29 @@ public final class Directory {
   private final Reactor reactor;
   private final Guards guards;
   private final Map<NodeId, Source> sources = new LinkedHashMap<>();
-  private final Set<NodeId> met = new HashSet<>();
+  private final Acquaintances met;
+  private final Introducers introducers;
+  private final Multiset<NodeId> dissent = HashMultiset.create();
 
   /** Relays that have been seen to be gateways. One drops off that list while its ring mends. */
   private final Set<NodeId> exits = new HashSet<>();
 
   private final Set<NodeId> failed;
   private final LoadingCache<Letters.Listed, Optional<Offer>> checked;
-  private final Deque<List<NodeId>> introducers = new ArrayDeque<>();
+
   private final List<Runnable> listeners = new ArrayList<>();
   private List<NodeId> entries = List.of();
   private Tally tally = Tally.EMPTY;
-  private Search search = Search.IDLE;
   private boolean loaded;
-
-  /** How far the search for any relay at all has come. */
-  private enum Search {
-    IDLE,
-    WAITING,
-    ASKING
-  }
+  private boolean heldUp;
 
   /** Creates a directory that knows nothing until it is started. */
   public Directory(Node node, Reactor reactor, Guards guards) {
     this.node = node;
     this.reactor = reactor;
     this.guards = guards;
+    met = new Acquaintances(node, reactor);
+    introducers = new Introducers(node, reactor, guards, met, this::review);
     failed = Recent.members(DISGRACE, reactor.ticker());
     checked =
         CacheBuilder.newBuilder()
@@ -104,45 +99,29 @@ public final class Directory {
 
   /** Starts looking. */
   public void start() {
+    met.start();
     reactor.every(REVIEW, this::review);
-    recountLater();
-  }
-
-  /** A client whose seed has gone turns to another member, which may be a gateway. */
-  private void recountLater() {
-    reactor.after(
-        REVIEW.plus(RECOUNT_A_RELAY.multipliedBy(relays().size())),
-        () -> {
-          recount();
-          recountLater();
-        });
-  }
-
-  /** Notes the members that the node has come to be connected to. Any thread may call it. */
-  public void recount() {
-    reactor.when(
-        node.connectedMembers(),
-        connected -> connected.forEach(member -> met.add(member.id())),
-        failure -> {});
+    reactor.every(Duration.ofSeconds(1), this::countDissent);
+    reactor.every(DISSENT_PERIOD, dissent::clear);
   }
 
   private void review() {
     for (NodeId relay : List.copyOf(sources.keySet())) {
       if (requireNonNull(sources.get(relay)).isOver()) {
         sources.remove(relay);
-        if (search != Search.ASKING) {
+        if (!introducers.areBeingAsked()) {
           failed.add(relay);
         }
       }
     }
     if (sources.isEmpty()) {
       publish(List.of(), true);
-      searchOn();
+      loaded |= introducers.areSpent();
+      introducers.next().forEach(this::ask);
       return;
     }
     if (sources.values().stream().anyMatch(Source::hasSpoken)) {
-      introducers.clear();
-      search = Search.IDLE;
+      introducers.stop();
     }
     if (sources.values().stream().allMatch(Source::hasSpoken)) {
       List<NodeId> wanted = choose();
@@ -153,6 +132,7 @@ public final class Directory {
             .forEach(relay -> requireNonNull(sources.remove(relay)).close());
         guards.forget(Sets.difference(gateways().keySet(), Set.copyOf(wanted)));
         publish(wanted, true);
+        node.avoid(Sets.difference(Sets.union(exits, gateways().keySet()), Set.copyOf(wanted)));
         return;
       }
       wanted.forEach(this::ask);
@@ -166,11 +146,16 @@ public final class Directory {
     Set<NodeId> gateways = new HashSet<>();
     for (Source source : sources.values()) {
       listed.addAll(source.relays());
-      gateways.addAll(offersOf(source).keySet());
+      exits.addAll(offersOf(source).keySet());
+      gateways.addAll(gatewaysOf(source).keySet());
     }
     listed.remove(node.id());
-    exits.addAll(gateways);
     exits.retainAll(listed);
+    listed.removeIf(guards::isDismissed);
+    List<NodeId> strangers = gateways.stream().filter(id -> !hasMet(id)).toList();
+    if (strangers.size() == 1) {
+      listed.remove(strangers.get(0)); // As a first relay it would have no gateway to lead to.
+    }
     List<NodeId> working = listed.stream().filter(id -> !failed.contains(id)).toList();
     List<NodeId> plain = working.stream().filter(id -> !exits.contains(id)).toList();
     if (working.isEmpty()) {
@@ -199,6 +184,12 @@ public final class Directory {
     return sound;
   }
 
+  private Map<NodeId, Offer> gatewaysOf(Source source) {
+    Map<NodeId, Offer> offers = offersOf(source);
+    offers.keySet().retainAll(source.gateways());
+    return offers;
+  }
+
   /** While a first relay is being replaced, the rest cannot change the gateways by themselves. */
   private void publish(List<NodeId> voters, boolean complete) {
     entries = voters;
@@ -208,62 +199,18 @@ public final class Directory {
             heard.stream()
                 .<Set<NodeId>>map(it -> Sets.difference(it.relays(), Set.of(node.id())))
                 .toList(),
-            heard.stream().map(this::offersOf).toList());
+            heard.stream().map(this::gatewaysOf).toList());
     tally = complete ? counted : new Tally(counted.relays(), tally.gateways(), tally.disputed());
     listeners.forEach(Runnable::run);
   }
 
   private void ask(NodeId relay) {
     if (!sources.containsKey(relay)) {
-      met.add(relay);
+      met.meet(relay);
       Source source = new Source(() -> reactor.loop().execute(this::review));
       sources.put(relay, source);
       source.open(node, reactor, relay);
     }
-  }
-
-  private void searchOn() {
-    if (!introducers.isEmpty()) {
-      introducers.remove().forEach(this::ask);
-    } else if (search == Search.IDLE) {
-      search = Search.WAITING;
-      reactor.when(
-          node.members().thenCombine(node.connectedMembers(), Map::entry),
-          found -> {
-            lineUp(found.getKey(), found.getValue());
-            search = Search.ASKING;
-            review();
-          },
-          failure -> pauseSearch());
-    } else if (search == Search.ASKING) {
-      loaded = true;
-      pauseSearch();
-    }
-  }
-
-  private void pauseSearch() {
-    search = Search.WAITING;
-    reactor.after(
-        SEARCH_PAUSE,
-        () -> {
-          search = Search.IDLE;
-          review();
-        });
-  }
-
-  /**
-   * Remembered relays are asked together, so that none can hide the others. Then come members that
-   * know this node already, and only if none of those relays, strangers.
-   */
-  private void lineUp(List<Peer> members, List<Peer> connected) {
-    List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
-    others.remove(node.id());
-    introducers.addAll(Lists.partition(guards.remembered(others), Walk.FIRST_RELAYS));
-
-    connected.forEach(member -> met.add(member.id()));
-    Collections.shuffle(others, new Random(reactor.random().nextLong()));
-    others.sort(Comparator.comparing(id -> !met.contains(id)));
-    others.forEach(id -> introducers.add(List.of(id)));
   }
 
   /** Says whether the first relays have sent their lists, or none could be found. */
@@ -296,9 +243,44 @@ public final class Directory {
     return met.contains(member);
   }
 
-  /** Says whether a first relay was given up because it has become a gateway. */
+  /** Takes {@code gateway} for a stranger again, if the requester has long parted from it. */
+  public void forgive(NodeId gateway) {
+    met.forgive(gateway);
+  }
+
+  /** Notes that a request has to wait, as the first relays disagree. */
+  public void onDispute() {
+    heldUp = true;
+  }
+
+  private void countDissent() {
+    if (heldUp) {
+      heldUp = false;
+      Tally.oddOneOut(Maps.toMap(entries, id -> gatewaysOf(requireNonNull(sources.get(id)))))
+          .ifPresent(this::onDissent);
+    }
+  }
+
+  private void onDissent(NodeId entry) {
+    dissent.add(entry);
+    if (dissent.count(entry) >= DISSENT_SECONDS
+        && guards.dismiss(entry, reactor.clock().instant())) {
+      requireNonNull(sources.remove(entry)).close();
+      review();
+    }
+  }
+
+  /** Has circuits enter by the next first relay from now on, with {@code entry} as the last. */
+  void demote(NodeId entry) {
+    if (entries.contains(entry)) {
+      guards.moveBehind(entry, entries.get(entries.size() - 1));
+      reactor.loop().execute(this::review);
+    }
+  }
+
+  /** Says whether a first relay was given up because it has lied, or become a gateway. */
   boolean isLeftBehind(NodeId entry) {
-    return gateways().containsKey(entry) && !entries.contains(entry);
+    return (guards.isDismissed(entry) || gateways().containsKey(entry)) && !entries.contains(entry);
   }
 
   /** Has another relay stand in for a first relay, for a while. */

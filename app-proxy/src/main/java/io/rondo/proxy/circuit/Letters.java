@@ -12,6 +12,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.rondo.core.Encoding;
 import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.record.Claim;
@@ -46,10 +47,14 @@ final class Letters {
     static final Verdict FINE = new Verdict(200, "");
   }
 
-  /** From a first relay to the requester, whenever they change. */
-  record Lists(List<NodeId> relays, List<Listed> gateways) {}
+  /**
+   * From a first relay to the requester, whenever they change.
+   *
+   * @param offers those of the gateways, and of relays that are gateways though not on that ring
+   */
+  record Lists(List<NodeId> relays, List<NodeId> gateways, List<Listed> offers) {}
 
-  /** A gateway with its {@link SignedOffer}, which is empty if it is as in the last letter. */
+  /** A node with its {@link SignedOffer}, which is empty if it is as in the last letter. */
   record Listed(NodeId id, String offer) {}
 
   /** From the last hop to the requester: what tickets for this circuit are made out to. */
@@ -65,7 +70,7 @@ final class Letters {
   }
 
   static byte[] bytesOf(Object letter) {
-    byte[] bytes = Wire.encode(letter);
+    byte[] bytes = Encoding.encode(letter);
     return Bytes.concat(Ints.toByteArray(bytes.length), bytes);
   }
 

@@ -41,6 +41,7 @@ public final class Mux extends ByteToMessageDecoder implements Service {
   private static final int MAX_FRAME_BYTES = 256 << 10;
   private static final int BATCH_BYTES = 128 << 10;
   private static final int MAX_LANES = 1024;
+  private static final int PING_AFTER_SECONDS = 5;
   private static final Duration LINGER = Duration.ofSeconds(30);
 
   static final byte REQUEST = 1;
@@ -49,6 +50,8 @@ public final class Mux extends ByteToMessageDecoder implements Service {
   static final byte END = 4;
   static final byte ABORT = 5;
   static final byte CREDIT = 6;
+  static final byte PING = 7;
+  static final byte PONG = 8;
 
   private final Channel channel;
   private final @Nullable Service served;
@@ -58,6 +61,8 @@ public final class Mux extends ByteToMessageDecoder implements Service {
   private @Nullable ByteBuf batch;
   private boolean flushDue;
   private boolean retired;
+  private boolean awaiting;
+  private int silentSeconds;
   private int opened;
 
   private Mux(Channel channel, @Nullable Service served, Budget.Account account) {
@@ -103,6 +108,17 @@ public final class Mux extends ByteToMessageDecoder implements Service {
     return channel.isActive() && lanes.size() < MAX_LANES;
   }
 
+  /**
+   * Counts a second, and returns how many have passed with nothing heard since a request. A ping
+   * tells a slow site from a hop that holds everything back.
+   */
+  int countSilence() {
+    if (awaiting && ++silentSeconds == PING_AFTER_SECONDS) {
+      send(PING, 0, nothing -> {});
+    }
+    return silentSeconds;
+  }
+
   /** Closes once the exchanges in hand are over, and their last bytes have had time to arrive. */
   void retire() {
     retired = true;
@@ -118,6 +134,7 @@ public final class Mux extends ByteToMessageDecoder implements Service {
     }
     Lane lane = Lane.asking(this, ++opened, request, caller);
     lanes.put(opened, lane);
+    awaiting = true;
     send(REQUEST, opened, out -> Heads.write(out, request));
     return lane;
   }
@@ -133,8 +150,12 @@ public final class Mux extends ByteToMessageDecoder implements Service {
       byte kind = in.readByte();
       int number = in.readInt();
       ByteBuf payload = in.skipBytes(Integer.BYTES).readSlice(length);
+      awaiting = false;
+      silentSeconds = 0;
       Lane lane = lanes.get(number);
-      if (lane != null) {
+      if (kind == PING && served != null) {
+        send(PONG, 0, nothing -> {});
+      } else if (lane != null) {
         lane.onFrame(kind, payload);
       } else if (kind == REQUEST && served != null) {
         onRequest(number, Heads.readRequest(payload), length, served);

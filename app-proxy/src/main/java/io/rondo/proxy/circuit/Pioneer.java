@@ -4,8 +4,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
 import io.rondo.core.Node;
@@ -25,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,6 @@ public final class Pioneer {
   private static final Duration GLANCE = Duration.ofMillis(150);
   private static final Duration STEP_TIMEOUT = Duration.ofSeconds(8);
   private static final Duration SUSPICION = Duration.ofSeconds(30);
-  private static final int FAILURES_OF_A_GUARD = 8;
 
   private final Node node;
   private final Reactor reactor;
@@ -49,7 +47,6 @@ public final class Pioneer {
   private final List<Charter> charter;
   private final Layers layers = Layers.ofRequester();
 
-  private final Multiset<NodeId> failures = HashMultiset.create();
   private final Set<NodeId> suspects;
 
   /** A circuit's relays, before it is known where it will end. */
@@ -64,6 +61,10 @@ public final class Pioneer {
       this.channel = channel;
       age = reactor.stopwatch();
       secret = Secret.generate(reactor.random()).reveal();
+    }
+
+    private NodeId last() {
+      return path.get(path.size() - 1);
     }
   }
 
@@ -85,6 +86,10 @@ public final class Pioneer {
     return suspects.contains(hop);
   }
 
+  void suspect(NodeId hop) {
+    suspects.add(hop);
+  }
+
   /** Returns why there can be no circuit to {@code end}, or null if there can. */
   public @Nullable Refusal shortageFor(NodeId end) {
     int found = directory.relays().size() - (directory.lists(end, Role.MIDDLE) ? 1 : 0);
@@ -98,6 +103,18 @@ public final class Pioneer {
 
   /** Walks through the relays, leaving out {@code end}. */
   CompletableFuture<Stem> stem(NodeId end) {
+    long aim = reactor.random().nextLong();
+    return stem(
+        end,
+        (stem, usable) -> Walk.next(stem.last(), linksOf(stem, usable), aim, reactor.random()));
+  }
+
+  /** Draws the later relays from all, so that the last says nothing of the first. */
+  CompletableFuture<Stem> scatteredStem(NodeId end) {
+    return stem(end, (stem, usable) -> Walk.first(usable, reactor.random()));
+  }
+
+  private CompletableFuture<Stem> stem(NodeId end, BiFunction<Stem, List<NodeId>, NodeId> choice) {
     Refusal shortage = shortageFor(end);
     if (shortage != null) {
       return failedFuture(shortage);
@@ -107,7 +124,6 @@ public final class Pioneer {
     if (guard == null) {
       return failedFuture(Refusal.lost());
     }
-    long aim = reactor.random().nextLong();
     CompletableFuture<Stem> opened =
         Door.open(node, reactor, guard, Role.ENTRY)
             .thenApply(stream -> new Stem(StreamChannel.on(reactor, stream), reactor));
@@ -124,7 +140,7 @@ public final class Pioneer {
           directory.passOver(guard);
         });
     for (int i = 1; i < relays; i++) {
-      stem = stem.thenCompose(it -> step(it, end, aim));
+      stem = stem.thenCompose(it -> step(it, end, choice));
     }
     return stem;
   }
@@ -153,21 +169,25 @@ public final class Pioneer {
             });
   }
 
-  private CompletableFuture<Stem> step(Stem stem, NodeId end, long aim) {
+  private CompletableFuture<Stem> step(
+      Stem stem, NodeId end, BiFunction<Stem, List<NodeId>, NodeId> choice) {
     List<NodeId> usable = usable(Stream.concat(stem.path.stream(), Stream.of(end)).toList());
     if (usable.isEmpty()) {
       close(stem);
       return failedFuture(Refusal.lost());
     }
-    // A relay's links are the long ones that it offers, if they are listed, and its two neighbours.
-    NodeId from = stem.path.get(stem.path.size() - 1);
-    int place = -Collections.binarySearch(usable, from) - 1;
+    NodeId next = choice.apply(stem, usable);
+    return extend(stem, next, Role.MIDDLE, () -> meet(stem, next));
+  }
+
+  /** A relay's links are the long ones that it offers, if they are listed, and its neighbours. */
+  private static List<NodeId> linksOf(Stem stem, List<NodeId> usable) {
+    int place = -Collections.binarySearch(usable, stem.last()) - 1;
     Set<NodeId> links = new LinkedHashSet<>(stem.links);
     links.removeIf(link -> Collections.binarySearch(usable, link) < 0);
     links.add(usable.get(place % usable.size()));
     links.add(usable.get(Math.floorMod(place - 1, usable.size())));
-    NodeId next = Walk.next(from, List.copyOf(links), aim, reactor.random());
-    return extend(stem, next, Role.MIDDLE, () -> meet(stem, next));
+    return List.copyOf(links);
   }
 
   /** Takes a stem to its last hop. */
@@ -175,7 +195,6 @@ public final class Pioneer {
     return extend(stem, end, role, () -> Letters.expect(stem.channel, Letters.Greeting.class))
         .thenApply(
             greeting -> {
-              failures.setCount(stem.path.get(0), 0);
               stem.path.add(end);
               Letters.send(stem.channel, new Letters.Opening(stem.secret));
               return new Circuit(stem.channel, stem.path, greeting.nonce(), reactor.stopwatch());
@@ -206,19 +225,7 @@ public final class Pioneer {
                                 return letter;
                               });
                     }));
-    reactor.when(
-        met,
-        letter -> {},
-        failure -> {
-          close(stem);
-          // A first relay through which nothing ever works is the likelier culprit. Last hops
-          // do not count, or one gateway could fail until a friend of its own was drawn.
-          NodeId guard = stem.path.get(0);
-          if (role == Role.MIDDLE && failures.add(guard, 1) >= FAILURES_OF_A_GUARD) {
-            failures.setCount(guard, 0);
-            directory.passOver(guard);
-          }
-        });
+    reactor.when(met, letter -> {}, failure -> close(stem));
     return met;
   }
 

@@ -21,6 +21,7 @@ final class Source {
   private final Runnable onNews;
   private @Nullable Channel channel;
   private Set<NodeId> relays = Set.of();
+  private Set<NodeId> gateways = Set.of();
   private Map<NodeId, String> offers = Map.of();
   private boolean heard;
   private boolean over;
@@ -59,7 +60,7 @@ final class Source {
 
   private void read(Letters.Lists lists) {
     Map<NodeId, String> words = new HashMap<>();
-    for (Letters.Listed gateway : lists.gateways()) {
+    for (Letters.Listed gateway : lists.offers()) {
       String word = gateway.offer();
       words.put(gateway.id(), word.isEmpty() ? offers.getOrDefault(gateway.id(), "") : word);
     }
@@ -67,6 +68,7 @@ final class Source {
         words.values().stream().mapToLong(String::length).sum() <= MAX_BYTES, "too many offers");
     offers = words;
     relays = new HashSet<>(lists.relays());
+    gateways = new HashSet<>(lists.gateways());
     heard = true;
     onNews.run();
   }
@@ -97,7 +99,11 @@ final class Source {
     return relays;
   }
 
-  /** Returns the gateways' signed offers, unchecked. */
+  Set<NodeId> gateways() {
+    return gateways;
+  }
+
+  /** Returns the signed offers, unchecked. */
   Map<NodeId, String> offers() {
     return offers;
   }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import io.rondo.core.identity.NodeId;
 import io.rondo.proxy.walk.Walk;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,23 @@ public record Tally(
             .toList(),
         gateways,
         disputed);
+  }
+
+  /** Returns the one source whose gateways differ most from the others', if there is one. */
+  static Optional<NodeId> oddOneOut(Map<NodeId, Map<NodeId, Offer>> gatewaysBySource) {
+    NavigableMap<Integer, List<NodeId>> byDistance = new TreeMap<>();
+    gatewaysBySource.forEach(
+        (source, own) -> {
+          int distance =
+              gatewaysBySource.values().stream()
+                  .mapToInt(
+                      other -> Sets.symmetricDifference(own.entrySet(), other.entrySet()).size())
+                  .sum();
+          byDistance.computeIfAbsent(distance, first -> new ArrayList<>()).add(source);
+        });
+    return byDistance.size() > 1 && byDistance.lastEntry().getValue().size() == 1
+        ? Optional.of(byDistance.lastEntry().getValue().get(0))
+        : Optional.empty();
   }
 
   /**

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import java.util.concurrent.CompletionException;
+import io.rondo.core.async.Futures;
 
 /** Why an exchange was given up: a status, and a sentence for the user. */
 public final class Refusal extends RuntimeException {
@@ -38,10 +38,7 @@ public final class Refusal extends RuntimeException {
 
   /** Returns the refusal that failed a future, or one with {@code status} for any other cause. */
   public static Refusal of(Throwable failure, int status) {
-    Throwable cause =
-        failure instanceof CompletionException && failure.getCause() != null
-            ? failure.getCause()
-            : failure;
+    Throwable cause = Futures.cause(failure);
     return cause instanceof Refusal refusal
         ? refusal
         : new Refusal(status, requireNonNullElse(cause.getMessage(), cause.toString()));

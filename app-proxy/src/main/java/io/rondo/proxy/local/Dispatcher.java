@@ -67,6 +67,7 @@ final class Dispatcher implements Service {
     private final Stopwatch waited = reactor.stopwatch();
     private final List<NodeId> refusers = new ArrayList<>(0);
     private @Nullable NodeId gateway;
+    private @Nullable Circuit carrier;
     private int sendings;
     private boolean answered;
 
@@ -138,6 +139,7 @@ final class Dispatcher implements Service {
         retry(Refusal.lost(), patience);
       } else if (!far.isOver()) {
         sendings++;
+        carrier = circuit;
         if (request.isWrite()) {
           far.keepCopy();
         }
@@ -155,12 +157,23 @@ final class Dispatcher implements Service {
       super.head(response);
     }
 
+    @Override
+    public void end() {
+      circuits.onSuccess(requireNonNull(carrier));
+      super.end();
+    }
+
     /**
      * A write goes again, with a new ticket, only if the gateway says that no site has seen it.
      * Nothing of a tunnel is sent before its head has come.
      */
     @Override
     public void abort(Refusal why) {
+      if (why.isLoss()) {
+        circuits.onFailure(requireNonNull(carrier));
+      } else {
+        circuits.onSuccess(requireNonNull(carrier));
+      }
       boolean refused = why.status() == 403 || why.status() == 503;
       if (!answered
           && sendings < MAX_SENDINGS

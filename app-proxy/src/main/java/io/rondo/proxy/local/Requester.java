@@ -31,6 +31,7 @@ public final class Requester implements Service {
   private final Directory directory;
   private final Router router;
   private final Circuits circuits;
+  private final @Nullable Wallet wallet;
   private final Dispatcher dispatcher;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
 
@@ -53,16 +54,10 @@ public final class Requester implements Service {
     router = new Router(reactor, directory, pioneer, terms.charter());
     Duration stagger = Comparators.min(terms.stagger(), terms.lifetime().dividedBy(2));
     circuits = new Circuits(node.id(), reactor, directory, pioneer, terms.lifetime(), stagger);
-    Wallet wallet =
+    wallet =
         terms.charter().isEmpty()
             ? null
-            : new Wallet(
-                node,
-                terms.charter().get(0),
-                requireNonNull(folder),
-                reactor,
-                circuits,
-                directory::recount);
+            : new Wallet(node, terms.charter().get(0), requireNonNull(folder), reactor, circuits);
     dispatcher = new Dispatcher(reactor, directory, router, circuits, wallet, terms.patience());
   }
 
@@ -71,10 +66,15 @@ public final class Requester implements Service {
     directory.onNews(this::tend);
     directory.start();
     reactor.every(TICK, this::tend);
+    reactor.every(Duration.ofSeconds(1), circuits::countSilence);
   }
 
   private void tend() {
+    router.forgiveIfNeedBe();
     circuits.tend(router.strangers());
+    if (wallet != null && directory.isLoaded()) {
+      wallet.tend();
+    }
     if (!ready.isDone() && router.shortage() == null) {
       ready.complete(true);
     }

@@ -33,7 +33,7 @@ final class Router {
   private static final int NEIGHBOURHOOD = 3;
 
   private static final String DISPUTE =
-      "the first relays disagree about the gateways, so one may be lying; to draw others, delete proxy/first-relays and restart";
+      "the first relays disagree about the gateways, so one may be lying; the odd one out of three is replaced, once a day at most";
 
   private final RandomGenerator random;
   private final Directory directory;
@@ -106,11 +106,18 @@ final class Router {
     return tooFew == null && strangers().isEmpty() ? knowsTheUser("every gateway") : tooFew;
   }
 
+  /** Makes a last resort of gateways that have met the user, if there is no other. */
+  void forgiveIfNeedBe() {
+    if (strangers().isEmpty() && directory.tally().disputed().isEmpty()) {
+      usable().forEach(directory::forgive);
+    }
+  }
+
   private static Refusal knowsTheUser(String which) {
     return new Refusal(
         503,
         which
-            + " has met this user, and would see both ends; restart the proxy, with --join of a member that is no gateway, or add a gateway");
+            + " has met this user, and would see both ends; one is used within a minute, unless it is needed as a first relay; --join a member that is no gateway to avoid the wait");
   }
 
   /**
@@ -122,9 +129,16 @@ final class Router {
     Target target = request.target();
     boolean shared = request.isAnonymous();
     String key = shared ? target.toString() : target.host();
-    NodeId place = placeOf(key, target.port()).orElseThrow(() -> new Refusal(503, DISPUTE));
+    NodeId place = placeOf(key, target.port()).orElse(null);
+    if (place == null) {
+      directory.onDispute();
+      throw new Refusal(503, DISPUTE);
+    }
     List<NodeId> near = strangersNear(place, target.port(), refusers);
     if (near.isEmpty()) {
+      if (refusers.isEmpty()) {
+        near(place, target.port(), directory::hasMet).forEach(directory::forgive);
+      }
       throw requireNonNullElse(shortage(), noGatewayFor(place, target.port()));
     }
     NodeId owner = near.get(0);

@@ -1,6 +1,7 @@
 package io.rondo.proxy.local;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.netty.handler.codec.http.HttpMethod;
 import io.rondo.core.Node;
@@ -15,6 +16,7 @@ import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Response;
 import io.rondo.proxy.http.Target;
+import io.rondo.proxy.record.Application;
 import io.rondo.proxy.record.Pass;
 import io.rondo.proxy.record.Ticket;
 import io.rondo.proxy.trustees.Charter;
@@ -25,58 +27,76 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A user's pass, and the tickets that it buys from the desk through a circuit. */
+/** A user's pass, and the tickets that it buys. Both come from the desk through circuits. */
 final class Wallet {
   private static final Logger log = LoggerFactory.getLogger(Wallet.class);
-  private static final Target DESK = new Target("desk", 1, "/");
+  private static final Target TICKETS = new Target("desk", 1, "/ticket");
   private static final Duration PATIENCE = Duration.ofSeconds(15);
+  private static final Duration BETWEEN_APPLICATIONS = Duration.ofSeconds(5);
 
+  private final Node node;
   private final Charter charter;
+  private final StateFolder folder;
   private final Reactor reactor;
   private final Circuits circuits;
-  private final Supplier<CompletableFuture<Pass>> application;
+  private final Application application;
   private final Map<Circuit, CompletableFuture<String>> forTunnels = new WeakHashMap<>();
   private CompletableFuture<Pass> pass;
+  private boolean pausing;
+  private String complaint = "";
 
-  /**
-   * Recalls the pass, or applies at once: a pass used as soon as issued would tell whose it is.
-   * That goes by name through a member near the desk, so {@code onApplied} runs afterwards.
-   */
-  Wallet(
-      Node node,
-      Charter charter,
-      StateFolder folder,
-      Reactor reactor,
-      Circuits circuits,
-      Runnable onApplied) {
+  Wallet(Node node, Charter charter, StateFolder folder, Reactor reactor, Circuits circuits) {
+    this.node = node;
     this.charter = charter;
+    this.folder = folder;
     this.reactor = reactor;
     this.circuits = circuits;
-    String file = "pass-" + charter.fingerprint();
-    Supplier<CompletableFuture<Pass>> blinded = Pass.application(node, charter);
-    application =
-        () -> {
-          List<String> kept = folder.read(file);
-          if (!kept.isEmpty()) {
-            return completedFuture(Wire.unarmour("pass", String.join("", kept), Pass.class));
-          }
-          return blinded
-              .get()
-              .whenComplete(
-                  (issued, failure) -> {
-                    onApplied.run();
-                    if (failure == null) {
-                      folder.write(file, Wire.armour("pass", issued).lines().toList());
-                    } else {
-                      log.warn("No pass from the desk yet: {}", Refusal.of(failure, 503).text());
-                    }
-                  });
-        };
-    pass = application.get();
+    application = new Application(charter);
+    List<String> kept = folder.read(file());
+    pass =
+        kept.isEmpty()
+            ? failedFuture(new Refusal(503, "there is no pass yet"))
+            : completedFuture(Wire.unarmour("pass", String.join("", kept), Pass.class));
+  }
+
+  private String file() {
+    return "pass-" + charter.fingerprint();
+  }
+
+  /** Applies ahead of need, as a pass that was used as soon as issued would tell whose it is. */
+  void tend() {
+    if (!pausing && pass.isCompletedExceptionally()) {
+      pausing = true;
+      reactor.after(BETWEEN_APPLICATIONS, () -> pausing = false);
+      apply();
+    }
+  }
+
+  private void apply() {
+    pass =
+        circuits
+            .apart(charter.desk().id(), Role.DESK)
+            .thenCompose(
+                circuit ->
+                    ask(circuit, Application.TARGET, application.signedBy(node))
+                        .whenComplete((answer, failure) -> circuit.close()))
+            .thenApply(answer -> keep(application.passFrom(Wire.read(answer, byte[].class))));
+    reactor.when(pass, issued -> {}, failure -> complain(Refusal.of(failure, 503).text()));
+  }
+
+  private Pass keep(Pass issued) {
+    folder.write(file(), Wire.armour("pass", issued).lines().toList());
+    return issued;
+  }
+
+  private void complain(String why) {
+    if (!why.equals(complaint)) {
+      complaint = why;
+      log.warn("No pass from the desk yet: {}", why);
+    }
   }
 
   /** Returns a ticket for one write on {@code circuit}, or the one for all its tunnels. */
@@ -94,24 +114,21 @@ final class Wallet {
 
   private CompletableFuture<String> buy(boolean tunnels, String nonce) {
     if (pass.isCompletedExceptionally()) {
-      pass = application.get();
+      apply();
     }
-    CompletableFuture<String> ticket = new CompletableFuture<>();
-    reactor.when(
-        pass,
+    return pass.thenCompose(
         shown ->
-            reactor.when(
-                circuits.to(charter.desk().id(), Role.DESK),
-                circuit -> order(circuit, new Ticket.Order(shown, tunnels, nonce), ticket),
-                ticket::completeExceptionally),
-        ticket::completeExceptionally);
-    return ticket;
+            circuits
+                .to(charter.desk().id(), Role.DESK)
+                .thenCompose(
+                    circuit -> ask(circuit, TICKETS, new Ticket.Order(shown, tunnels, nonce))));
   }
 
-  private void order(Circuit toDesk, Ticket.Order order, CompletableFuture<String> ticket) {
+  private CompletableFuture<String> ask(Circuit toDesk, Target counter, Object order) {
+    CompletableFuture<String> answer = new CompletableFuture<>();
     Request request =
         new Request(
-            HttpMethod.GET, DESK, Fields.empty(), Request.Kind.BARE, false, Wire.spell(order));
+            HttpMethod.GET, counter, Fields.empty(), Request.Kind.BARE, false, Wire.spell(order));
     End desk =
         toDesk
             .mux()
@@ -120,19 +137,20 @@ final class Wallet {
                 new Caller() {
                   @Override
                   public void head(Response response) {
-                    ticket.complete(response.headers().get(Ticket.FIELD, ""));
+                    answer.complete(response.headers().get(Ticket.FIELD, ""));
                   }
 
                   @Override
                   public void abort(Refusal why) {
-                    ticket.completeExceptionally(why);
+                    answer.completeExceptionally(why);
                   }
                 });
     reactor.after(
         PATIENCE,
         () -> {
-          ticket.completeExceptionally(new Refusal(504, "it does not answer"));
+          answer.completeExceptionally(new Refusal(504, "it does not answer"));
           desk.abort(Refusal.abandoned());
         });
+    return answer;
   }
 }

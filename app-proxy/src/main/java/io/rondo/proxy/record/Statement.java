@@ -1,11 +1,16 @@
 package io.rondo.proxy.record;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.Ints;
+import io.rondo.core.Encoding;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Share;
 import io.rondo.core.identity.SigningKey;
 import io.rondo.proxy.wire.Wire;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -25,17 +30,25 @@ public record Statement(NodeId witness, NodeId from, String name, List<Claim> cl
   record Sworn(byte[] statement, byte[] key, byte[] signature) {}
 
   byte[] swornBy(Identity identity) {
-    byte[] text = Wire.encode(this);
+    byte[] text = Encoding.encode(this);
     byte[] sworn =
-        Wire.encode(new Sworn(text, identity.encodedPublicKey(), identity.sign(PURPOSE, text)));
-    // CBOR says where it ends, so the zeros are never read.
-    return Arrays.copyOf(sworn, (sworn.length / BLOCK_BYTES + 1) * BLOCK_BYTES);
+        Encoding.encode(new Sworn(text, identity.encodedPublicKey(), identity.sign(PURPOSE, text)));
+    return ByteBuffer.allocate(((Integer.BYTES + sworn.length) / BLOCK_BYTES + 1) * BLOCK_BYTES)
+        .putInt(sworn.length)
+        .put(sworn)
+        .array();
+  }
+
+  private static byte[] unpadded(byte[] padded) {
+    int length = Ints.fromByteArray(padded);
+    checkArgument(length >= 0 && length <= padded.length - Integer.BYTES, "a wrong length");
+    return Arrays.copyOfRange(padded, Integer.BYTES, Integer.BYTES + length);
   }
 
   /** Puts a statement together, if the shares suffice and its witness signed it. */
   public static Optional<Statement> from(List<Share> shares) {
     try {
-      Sworn sworn = Wire.decode(Share.combine(shares), Sworn.class);
+      Sworn sworn = Wire.decode(unpadded(Share.combine(shares)), Sworn.class);
       SigningKey key = SigningKey.fromBytes(sworn.key());
       return Optional.of(Wire.decode(sworn.statement(), Statement.class))
           .filter(it -> it.witness.equals(key.id()))

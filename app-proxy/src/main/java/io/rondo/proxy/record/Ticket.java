@@ -3,6 +3,7 @@ package io.rondo.proxy.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.BaseEncoding;
+import io.rondo.core.Encoding;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.identity.Identity;
 import io.rondo.proxy.trustees.Charter;
@@ -44,7 +45,7 @@ public record Ticket(String sealed, long expires, String signature) {
   }
 
   private static byte[] terms(String sealed, long expires, boolean forTunnels, String nonce) {
-    return Wire.encode(List.of(sealed, expires, forTunnels, nonce));
+    return Encoding.encode(List.of(sealed, expires, forTunnels, nonce));
   }
 
   /** Says whether the charter's desk made it out for this use on the circuit with this nonce. */

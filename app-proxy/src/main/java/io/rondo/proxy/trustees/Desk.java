@@ -1,7 +1,6 @@
 package io.rondo.proxy.trustees;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.Node;
@@ -22,6 +21,8 @@ import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Refusal;
 import io.rondo.proxy.http.Request;
 import io.rondo.proxy.http.Response;
+import io.rondo.proxy.record.Application;
+import io.rondo.proxy.record.Attested;
 import io.rondo.proxy.record.Pass;
 import io.rondo.proxy.record.Ticket;
 import io.rondo.proxy.wire.StateFolder;
@@ -31,12 +32,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.bouncycastle.crypto.CryptoException;
 import org.bouncycastle.crypto.generators.RSAKeyPairGenerator;
@@ -74,7 +75,7 @@ public final class Desk implements AutoCloseable {
   private final Set<String> holders;
   private final Reactor reactor = new Reactor("rondo-desk");
   private final Map<String, Allowance> allowances = new HashMap<>();
-  private final List<Registration> registrations = new ArrayList<>();
+  private final Registration circuits;
   private Set<String> banned;
 
   private Desk(Node node, StateFolder folder) throws IOException {
@@ -86,6 +87,12 @@ public final class Desk implements AutoCloseable {
             PrivateKeyFactory.createKey(Base64.getDecoder().decode(text(folder, KEY)));
     holders = new HashSet<>(folder.read(HOLDERS));
     banned = Set.copyOf(folder.read(BANNED));
+    reactor.every(Duration.ofSeconds(1), this::readBans);
+    circuits =
+        node.accept(
+            Role.DESK.protocol(),
+            new Terminus(reactor, node.identity(), Budget.defaultBytes())
+                .handler(arrival -> this::answer));
   }
 
   /**
@@ -139,15 +146,7 @@ public final class Desk implements AutoCloseable {
   public static Desk start(Node node, Path folder) throws IOException {
     checkArgument(
         node.id().equals(charterIn(folder).desk().id()), "the node must have the desk's identity");
-    Desk desk = new Desk(node, new StateFolder(folder));
-    desk.reactor.every(Duration.ofSeconds(1), desk::readBans);
-    desk.registrations.add(node.handle(Pass.ISSUE, desk::issuePass));
-    desk.registrations.add(
-        node.accept(
-            Role.DESK.protocol(),
-            new Terminus(desk.reactor, node.identity(), Budget.defaultBytes())
-                .handler(arrival -> desk::answer)));
-    return desk;
+    return new Desk(node, new StateFolder(folder));
   }
 
   /**
@@ -172,17 +171,27 @@ public final class Desk implements AutoCloseable {
     }
   }
 
-  private synchronized byte[] issuePass(NodeId from, byte[] blinded) throws CryptoException {
-    String holder =
-        node.admissions().credentialOf(from).map(Credential::name).orElse(from.toString());
+  private String holderOf(Attested application) {
+    Optional<NodeId> signer = application.signer(Application.purposeUnder(charter));
+    Optional<String> holder =
+        node.admissions().hasCa()
+            ? signer
+                .flatMap(id -> application.credentialOf(id, node.admissions()))
+                .map(Credential::name)
+            : signer.map(NodeId::toString);
+    return holder.orElseThrow(() -> new Refusal(403, "the application does not prove whose it is"));
+  }
+
+  private byte[] issuePass(Attested application) throws CryptoException {
+    String holder = holderOf(application);
+    byte[] blinded = application.text();
     byte[] signature = new RSABlindSignatureServer(key).blindSign(blinded);
     // The same request may come again, if the answer was lost.
     String line = holder + " " + Wire.digest(blinded);
     if (!holders.contains(line)) {
-      checkState(
-          holders.stream().noneMatch(other -> other.startsWith(holder + " ")),
-          "%s has had a pass already",
-          holder);
+      if (holders.stream().anyMatch(other -> other.startsWith(holder + " "))) {
+        throw new Refusal(403, holder + " has had a pass already");
+      }
       folder.append(HOLDERS, line);
       holders.add(line);
     }
@@ -191,11 +200,17 @@ public final class Desk implements AutoCloseable {
 
   private End answer(Request request, Caller caller) {
     try {
-      Ticket ticket = issueTicket(Wire.read(request.ticket(), Ticket.Order.class));
-      caller.head(new Response(204, Fields.empty().set(Ticket.FIELD, Wire.spell(ticket))));
+      Object issued =
+          request.target().equals(Application.TARGET)
+              ? issuePass(Wire.read(request.ticket(), Attested.class))
+              : issueTicket(Wire.read(request.ticket(), Ticket.Order.class));
+      caller.head(new Response(204, Fields.empty().set(Ticket.FIELD, Wire.spell(issued))));
       caller.end();
-    } catch (Refusal | IllegalArgumentException e) {
+    } catch (Refusal | IllegalArgumentException | CryptoException e) {
       caller.abort(Refusal.of(e, 400));
+    } catch (UncheckedIOException e) {
+      log.warn("No pass was issued: {}", e.getMessage());
+      caller.abort(new Refusal(503, "it cannot write its list of holders"));
     }
     return End.NONE;
   }
@@ -223,7 +238,7 @@ public final class Desk implements AutoCloseable {
   /** Stops serving. The node goes on. */
   @Override
   public void close() {
-    registrations.forEach(Registration::close);
+    circuits.close();
     reactor.close();
   }
 }

@@ -3,6 +3,7 @@ package io.rondo.proxy.trustees;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
+import io.rondo.core.Encoding;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.PublicIdentity;
@@ -115,7 +116,7 @@ public final class Report {
   }
 
   private String digest() {
-    return Wire.digest(Wire.encode(facts));
+    return Wire.digest(Encoding.encode(facts));
   }
 
   /**

@@ -2,28 +2,16 @@ package io.rondo.proxy.wire;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.rondo.core.Encoding;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Records as CBOR, and as text for files and headers. */
 public final class Wire {
-  private static final ObjectMapper CBOR =
-      CBORMapper.builder()
-          .addModule(new JavaTimeModule())
-          .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-          .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
-          .build();
+
   private static final BaseEncoding TEXT = BaseEncoding.base64Url().omitPadding();
   private static final Pattern SPACE = Pattern.compile("(?U)[\\s\\x{FEFF}]+");
   private static final Pattern LABEL = Pattern.compile("(?i)rondo-([a-z]+)-1:");
@@ -31,33 +19,19 @@ public final class Wire {
 
   private Wire() {}
 
-  /** Returns the CBOR of a record. */
-  public static byte[] encode(Object value) {
-    try {
-      return CBOR.writeValueAsBytes(value);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /**
-   * Reads what {@link #encode} wrote.
+   * Reads what {@link Encoding#encode} wrote.
    *
    * @throws IllegalArgumentException if it is anything else
    */
   public static <T> T decode(byte[] bytes, Class<T> type) {
-    try {
-      T value = CBOR.readValue(bytes, type);
-      checkArgument(value != null, "it is empty");
-      return value;
-    } catch (IOException e) {
-      throw new IllegalArgumentException("it is damaged or cut short", e);
-    }
+    return Encoding.decode(bytes, type)
+        .orElseThrow(() -> new IllegalArgumentException("it is damaged or cut short"));
   }
 
   /** Returns a record as one word. */
   public static String spell(Object value) {
-    return TEXT.encode(encode(value));
+    return TEXT.encode(Encoding.encode(value));
   }
 
   /** Reads what {@link #spell} wrote. */
@@ -69,7 +43,7 @@ public final class Wire {
   /** Returns a record as a labelled text that survives mail and editors. */
   public static String armour(String label, Object value) {
     return "rondo-%s-1:\n%s\n"
-        .formatted(label, TEXT.withSeparator("\n", LINE).encode(encode(value)));
+        .formatted(label, TEXT.withSeparator("\n", LINE).encode(Encoding.encode(value)));
   }
 
   /** Reads what {@link #armour} wrote, with any white space. */

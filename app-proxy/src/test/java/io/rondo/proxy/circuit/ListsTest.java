@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import io.rondo.chord.Chord;
+import io.rondo.core.Encoding;
 import io.rondo.core.Node;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
@@ -11,6 +12,7 @@ import io.rondo.core.sim.Simulation;
 import io.rondo.pki.CertificateAuthority;
 import io.rondo.pki.network.Machine;
 import io.rondo.pki.network.NetworkCa;
+import io.rondo.proxy.record.Attested;
 import io.rondo.proxy.wire.Wire;
 import java.nio.file.Path;
 import java.security.cert.CRLReason;
@@ -93,12 +95,12 @@ class ListsTest {
     Machine laptop = ca.enrol("laptop", Set.of(), folder.resolve("laptop"));
     Node user = sim.builder(laptop.network()).start();
     String granted = SignedOffer.sign(gateway, WEB);
-    SignedOffer own = Wire.read(SignedOffer.sign(user, WEB), SignedOffer.class);
+    Attested own = Wire.read(SignedOffer.sign(user, WEB), Attested.class);
 
     assertThat(SignedOffer.open(user, gateway.id(), granted)).contains(WEB);
     for (List<byte[]> chain :
-        List.of(own.chain(), Wire.read(granted, SignedOffer.class).chain(), List.<byte[]>of())) {
-      String word = Wire.spell(new SignedOffer(own.offer(), own.key(), own.signature(), chain));
+        List.of(own.chain(), Wire.read(granted, Attested.class).chain(), List.<byte[]>of())) {
+      String word = Wire.spell(new Attested(own.text(), own.key(), own.signature(), chain));
       assertThat(SignedOffer.open(user, user.id(), word)).isEmpty();
     }
     root.revoke("gate", CRLReason.KEY_COMPROMISE);
@@ -112,10 +114,9 @@ class ListsTest {
     Node gateway = sim.node(0);
     Node user = sim.node(1);
     String word = SignedOffer.sign(gateway, WEB);
-    SignedOffer signed = Wire.read(word, SignedOffer.class);
-    byte[] wider = Wire.encode(new Offer(List.of(new Offer.Ports(1, 80)), List.of()));
-    String altered =
-        Wire.spell(new SignedOffer(wider, signed.key(), signed.signature(), List.of()));
+    Attested signed = Wire.read(word, Attested.class);
+    byte[] wider = Encoding.encode(new Offer(List.of(new Offer.Ports(1, 80)), List.of()));
+    String altered = Wire.spell(new Attested(wider, signed.key(), signed.signature(), List.of()));
 
     assertThat(SignedOffer.open(user, gateway.id(), word)).contains(WEB);
     assertThat(SignedOffer.open(user, user.id(), word)).isEmpty();

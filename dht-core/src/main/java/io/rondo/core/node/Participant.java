@@ -111,16 +111,6 @@ abstract class Participant extends Storefront implements Membership {
     return call(() -> RingWalk.members(lookups));
   }
 
-  @Override
-  public final CompletableFuture<List<Peer>> connectedMembers() {
-    return call(
-        () ->
-            RingWalk.members(lookups)
-                .thenApply(
-                    all ->
-                        all.stream().filter(it -> transport.connected(it.id()) != null).toList()));
-  }
-
   public final CompletableFuture<Lookup> lookup(long position) {
     return call(
         () ->

@@ -33,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -192,6 +193,19 @@ public final class RunningNode extends Participant implements Node {
   @Override
   public <M> Group<M> group(String name, Class<M> type) {
     return groups.open(name, type);
+  }
+
+  @Override
+  public CompletableFuture<List<Peer>> connectedMembers() {
+    return calls.run(() -> completedFuture(transport.connectedMembers()));
+  }
+
+  @Override
+  public void avoid(Set<NodeId> members) {
+    Set<NodeId> copy = Set.copyOf(members);
+    if (member == null) {
+      calls.post(() -> transport.avoid(copy));
+    }
   }
 
   @Override

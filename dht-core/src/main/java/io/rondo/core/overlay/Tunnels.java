@@ -14,6 +14,7 @@ import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Securer;
 import io.rondo.core.transport.internal.Sockets;
 import io.rondo.core.transport.internal.Transport;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -67,7 +68,14 @@ final class Tunnels implements Sockets {
     }
     NodeId id = NodeId.fromBytes(HexFormat.of().parseHex(address.host()));
     return Attachment.membersAfter(id, lookups)
-        .thenCompose(members -> through(members.stream().limit(RELAYS_TRIED).iterator(), id));
+        .thenCompose(
+            members ->
+                through(
+                    members.stream()
+                        .limit(RELAYS_TRIED)
+                        .filter(it -> !direct.avoided().contains(it.id()))
+                        .iterator(),
+                    id));
   }
 
   private CompletableFuture<Socket> through(Iterator<Peer> relays, NodeId id) {

@@ -32,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -270,7 +271,12 @@ class OverlaysTest {
                 .containsExactly(sim.node(0).id());
           }
           Node client = sim.builder().client().join(sim.node(2).address()).start();
+          client.ready().join();
           assertThat(client.connectedMembers().join()).containsExactly(sim.node(2).self());
+          client.avoid(Set.of(sim.node(1).id(), sim.node(2).id()));
+          sim.advance(Duration.ofSeconds(12));
+          assertThat(client.members().join()).hasSize(3);
+          assertThat(client.connectedMembers().join()).containsExactly(sim.node(0).self());
           assertFails(sim.node(1).joinOverlay(HUBS), WrongRoutingException.class, "routes by own");
           assertThat(sim.node(1).joinOverlay(spec).join().members().join()).hasSize(2);
           assertThatThrownBy(() -> sim.node(1).useOverlay(spec))

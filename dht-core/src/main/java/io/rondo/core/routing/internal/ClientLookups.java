@@ -2,6 +2,7 @@ package io.rondo.core.routing.internal;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Sets;
 import io.rondo.core.async.Futures;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.ring.Seeds;
@@ -9,6 +10,7 @@ import io.rondo.core.runtime.Alarm;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -51,11 +53,16 @@ public final class ClientLookups implements Lookups {
         });
   }
 
+  /** On an open network a lookup reaches its owner, so a wary client looks for one it has met. */
   private void meetNeighbours() {
+    Peer around =
+        transport.avoided().isEmpty()
+            ? transport.self()
+            : welcome().stream().filter(this::isConnected).findFirst().orElse(transport.self());
     transport
         .loop()
         .supervise(
-            find(transport.self().position(), true)
+            find(around.position(), true)
                 .whenComplete(
                     (found, failure) -> {
                       if (failure == null) {
@@ -71,10 +78,7 @@ public final class ClientLookups implements Lookups {
    */
   private void makeRoomFor(Peer member) {
     if (!known.contains(member)) {
-      known.stream()
-          .filter(old -> transport.connected(old.id()) == null)
-          .findFirst()
-          .ifPresent(known::remove);
+      known.stream().filter(old -> !isConnected(old)).findFirst().ifPresent(known::remove);
       meet(member);
     }
   }
@@ -82,12 +86,13 @@ public final class ClientLookups implements Lookups {
   /** A member that has a connection comes first: that saves a dial, and tells no one new of us. */
   private CompletableFuture<Found> send(Find find) {
     known.removeIf(transport::isSuspected);
+    Collection<Peer> choice = welcome();
     Peer member =
-        known.stream()
-            .filter(peer -> find.isInLane(peer) && transport.connected(peer.id()) != null)
+        choice.stream()
+            .filter(peer -> find.isInLane(peer) && isConnected(peer))
             .findFirst()
-            .or(() -> known.stream().filter(find::isInLane).findFirst())
-            .or(() -> known.stream().findFirst())
+            .or(() -> choice.stream().filter(find::isInLane).findFirst())
+            .or(() -> choice.stream().findFirst())
             .orElse(null);
     if (member == null) {
       if (greeting == null || greeting.isDone()) {
@@ -105,6 +110,16 @@ public final class ClientLookups implements Lookups {
           known.remove(member);
           return failure instanceof NodeClosedException ? failedFuture(failure) : send(find);
         });
+  }
+
+  /** Returns the known members that are not avoided, or all if all are. */
+  private Collection<Peer> welcome() {
+    Set<Peer> others = Sets.filter(known, peer -> !transport.avoided().contains(peer.id()));
+    return others.isEmpty() ? known : others;
+  }
+
+  private boolean isConnected(Peer member) {
+    return transport.connected(member.id()) != null;
   }
 
   private void meet(Peer member) {

@@ -30,7 +30,7 @@ final class Connection implements Sockets.Receiver {
   private static final int PING_AFTER_TICKS = 2;
   private static final int DEAD_AFTER_TICKS = 6;
   private static final int DIAL_TICKS = 10;
-  private static final int SPARE_IDLE_TICKS = 10;
+  private static final int UNWANTED_IDLE_TICKS = 10;
   private static final int UNREAD_TICKS = 60;
   private static final int IDLE_TICKS = 600;
   private static final int MAX_CALLS = 1 << 16;
@@ -342,7 +342,7 @@ final class Connection implements Sockets.Receiver {
     } else {
       silentTicks = 0;
       if (serving == 0
-          && ++idleTicks > (pool.isSpare(this, peer) ? SPARE_IDLE_TICKS : IDLE_TICKS)) {
+          && ++idleTicks > (pool.isUnwanted(this, peer) ? UNWANTED_IDLE_TICKS : IDLE_TICKS)) {
         close(unreachable("the connection was idle"), false);
       }
     }

@@ -1,5 +1,6 @@
 package io.rondo.core.transport.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.LinkedHashMultimap;
@@ -15,6 +16,7 @@ import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +43,8 @@ final class Pool {
 
   /** Tells this run of the node from its earlier ones. */
   final long session;
+
+  Set<NodeId> avoided = Set.of();
 
   private final Transport transport;
   private final Loop loop;
@@ -82,6 +86,14 @@ final class Pool {
       return null;
     }
     return dial(peer);
+  }
+
+  List<Peer> connectedMembers() {
+    return current.values().stream()
+        .map(connection -> requireNonNull(connection.peer()))
+        .filter(Peer::isMember)
+        .sorted(Comparator.comparing(Peer::id))
+        .toList();
   }
 
   boolean isSuspected(Peer peer) {
@@ -233,7 +245,12 @@ final class Pool {
     return watchers.containsKey(peer.id()) && !isSpare(connection, peer);
   }
 
-  boolean isSpare(Connection connection, Peer peer) {
+  /** Says whether a connection is to be closed as soon as it has been idle for a moment. */
+  boolean isUnwanted(Connection connection, Peer peer) {
+    return isSpare(connection, peer) || avoided.contains(peer.id());
+  }
+
+  private boolean isSpare(Connection connection, Peer peer) {
     return !connection.equals(current.get(peer.id()));
   }
 

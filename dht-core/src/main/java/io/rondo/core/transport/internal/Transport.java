@@ -15,6 +15,7 @@ import io.rondo.core.transport.Peer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -195,6 +196,21 @@ public sealed class Transport permits ScopedTransport {
     Connection connection =
         pool.connectionTo(new Peer(id, Address.OF_CLIENT, 0), Replies.of(none -> {}, absent -> {}));
     return connection == null ? null : connection.peer();
+  }
+
+  /** Returns the members that have a connection, in the order of their ids. */
+  public List<Peer> connectedMembers() {
+    return pool.connectedMembers();
+  }
+
+  /** Names the peers that are to be asked only for want of others, and hung up on soon. */
+  public void avoid(Set<NodeId> peers) {
+    pool.avoided = peers;
+  }
+
+  /** Returns the peers that were last given to {@link #avoid}. */
+  public Set<NodeId> avoided() {
+    return pool.avoided;
   }
 
   /** Says whether the last attempt to reach {@code peer} failed. Asking prompts another. */

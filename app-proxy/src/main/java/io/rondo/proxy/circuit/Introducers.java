@@ -1,0 +1,106 @@
+package io.rondo.proxy.circuit;
+
+import com.google.common.collect.Lists;
+import io.rondo.core.Node;
+import io.rondo.core.identity.NodeId;
+import io.rondo.core.transport.Peer;
+import io.rondo.proxy.http.Reactor;
+import io.rondo.proxy.walk.Walk;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** Whom a requester asks for the lists, in turns, while it has no relay at all. */
+final class Introducers {
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+
+  private final Node node;
+  private final Reactor reactor;
+  private final Guards guards;
+  private final Acquaintances met;
+  private final Runnable onReady;
+  private final Deque<List<NodeId>> turns = new ArrayDeque<>();
+  private Search search = Search.IDLE;
+
+  private enum Search {
+    IDLE,
+    WAITING,
+    ASKING
+  }
+
+  /** Creates a search that runs {@code onReady} when {@link #next} is worth calling again. */
+  Introducers(Node node, Reactor reactor, Guards guards, Acquaintances met, Runnable onReady) {
+    this.node = node;
+    this.reactor = reactor;
+    this.guards = guards;
+    this.met = met;
+    this.onReady = onReady;
+  }
+
+  boolean areBeingAsked() {
+    return search == Search.ASKING;
+  }
+
+  /** Says whether every member has been asked in vain. */
+  boolean areSpent() {
+    return areBeingAsked() && turns.isEmpty();
+  }
+
+  void stop() {
+    turns.clear();
+    search = Search.IDLE;
+  }
+
+  /** Returns those to ask now, or none if that has to wait. */
+  List<NodeId> next() {
+    if (!turns.isEmpty()) {
+      return turns.remove();
+    }
+    if (search == Search.IDLE) {
+      search = Search.WAITING;
+      reactor.when(
+          node.members()
+              .thenCompose(all -> node.connectedMembers().thenApply(it -> Map.entry(all, it))),
+          found -> {
+            lineUp(found.getKey(), found.getValue());
+            search = Search.ASKING;
+            onReady.run();
+          },
+          failure -> pause());
+    } else if (search == Search.ASKING) {
+      pause();
+    }
+    return List.of();
+  }
+
+  private void pause() {
+    search = Search.WAITING;
+    reactor.after(
+        PAUSE,
+        () -> {
+          search = Search.IDLE;
+          onReady.run();
+        });
+  }
+
+  /**
+   * Remembered relays are asked together, so that none can hide the others. Then come members that
+   * know this node already, and only if none of those relays, strangers.
+   */
+  private void lineUp(List<Peer> members, List<Peer> connected) {
+    List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
+    others.remove(node.id());
+    turns.addAll(Lists.partition(guards.remembered(others), Walk.FIRST_RELAYS));
+
+    connected.forEach(member -> met.meet(member.id()));
+    Collections.shuffle(others, new Random(reactor.random().nextLong()));
+    others.sort(Comparator.comparing(guards::isDismissed).thenComparing(id -> !met.contains(id)));
+    others.forEach(id -> turns.add(List.of(id)));
+  }
+}
