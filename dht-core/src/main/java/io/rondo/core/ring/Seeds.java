@@ -134,9 +134,7 @@ public final class Seeds {
         && refused.reason() != RefusedException.Reason.NOT_SERVED;
   }
 
-  /**
-   * Adds members known from an earlier run. They are greeted too, but their silence blocks nothing.
-   */
+  /** Adds members known from before. They are greeted too, but their silence blocks nothing. */
   public void recall(List<Peer> peers) {
     recalled = peers;
     history = true;

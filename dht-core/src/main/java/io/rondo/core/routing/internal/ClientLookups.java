@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A client's lookups. It asks a member that it has met, and goes back to the seeds if none is left.
- * The seeds may be long gone by then, so it keeps meeting members even while it looks nothing up.
+ * The seeds may be long gone by then, so it keeps meeting members even while it looks nothing up,
+ * and greets those that it has lost along with the seeds: they may only have restarted.
  */
 public final class ClientLookups implements Lookups {
   private static final int MAX_KNOWN = 32;
@@ -28,6 +29,7 @@ public final class ClientLookups implements Lookups {
   private final Seeds seeds;
   private final boolean open;
   private final Set<Peer> known = new LinkedHashSet<>();
+  private final Set<Peer> lost = new LinkedHashSet<>();
   private final Alarm upkeep;
   private @Nullable CompletableFuture<Peer> greeting;
 
@@ -85,7 +87,7 @@ public final class ClientLookups implements Lookups {
 
   /** A member that has a connection comes first: that saves a dial, and tells no one new of us. */
   private CompletableFuture<Found> send(Find find) {
-    known.removeIf(transport::isSuspected);
+    known.stream().filter(transport::isSuspected).toList().forEach(this::lose);
     Collection<Peer> choice = welcome();
     Peer member =
         choice.stream()
@@ -96,6 +98,9 @@ public final class ClientLookups implements Lookups {
             .orElse(null);
     if (member == null) {
       if (greeting == null || greeting.isDone()) {
+        if (seeds.areFixed()) {
+          seeds.recall(lost.stream().filter(this::isWelcome).toList());
+        }
         greeting = seeds.anyMember();
       }
       return greeting.thenCompose(
@@ -107,19 +112,32 @@ public final class ClientLookups implements Lookups {
     return Futures.recover(
         transport.request(member, Find.RPC, find),
         failure -> {
-          known.remove(member);
+          lose(member);
           return failure instanceof NodeClosedException ? failedFuture(failure) : send(find);
         });
   }
 
   /** Returns the known members that are not avoided, or all if all are. */
   private Collection<Peer> welcome() {
-    Set<Peer> others = Sets.filter(known, peer -> !transport.avoided().contains(peer.id()));
+    Set<Peer> others = Sets.filter(known, this::isWelcome);
     return others.isEmpty() ? known : others;
+  }
+
+  private boolean isWelcome(Peer member) {
+    return !transport.avoided().contains(member.id());
   }
 
   private boolean isConnected(Peer member) {
     return transport.connected(member.id()) != null;
+  }
+
+  private void lose(Peer member) {
+    known.remove(member);
+    lost.remove(member);
+    lost.add(member);
+    if (lost.size() > MAX_KNOWN) {
+      lost.remove(lost.iterator().next());
+    }
   }
 
   private void meet(Peer member) {
