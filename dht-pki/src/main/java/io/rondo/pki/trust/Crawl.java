@@ -3,6 +3,7 @@ package io.rondo.pki.trust;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.identity.NodeId;
 import java.util.ArrayDeque;
@@ -59,7 +60,7 @@ final class Crawl {
       NodeId next = unread.remove();
       batch.put(next, reader.apply(next));
     }
-    return CompletableFuture.allOf(batch.values().toArray(CompletableFuture<?>[]::new))
+    return Futures.allOf(batch.values())
         .thenCompose(
             all -> {
               batch.forEach((endorser, slate) -> take(endorser, slate.join()));

@@ -8,6 +8,7 @@ import com.google.common.cache.CacheBuilder;
 import io.rondo.core.Buckets;
 import io.rondo.core.Signed;
 import io.rondo.core.SignedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.UnreadableValueException;
 import io.rondo.core.identity.Identity;
@@ -19,7 +20,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Predicate;
@@ -28,8 +28,8 @@ import java.util.function.Predicate;
  * Who vouches for whom, with no authority above them. Any thread may use it.
  *
  * <p>All of an identity's endorsements are one signed record, so nobody else can add to them or
- * hide one of them, and a step through the web is one read. Changes through one instance take
- * turns; of two that overlap on different instances, the later replaces the earlier.
+ * hide one of them, and a step through the web is one read. Changes take turns, and those through
+ * one instance keep the order of the calls.
  */
 public final class WebOfTrust {
   /** The most endorsements that one identity may have standing. */
@@ -54,7 +54,9 @@ public final class WebOfTrust {
   private final SignedBucket<Slate> slates;
   private final String name;
   private final InstantSource clock;
-  private final ConcurrentMap<NodeId, CompletableFuture<Boolean>> turns = new ConcurrentHashMap<>();
+  private final Turns turns;
+  private final ConcurrentMap<NodeId, CompletableFuture<Boolean>> lastCalls =
+      new ConcurrentHashMap<>();
 
   /** So that replicas cannot bring back an endorsement that has been seen revoked. */
   private final ConcurrentMap<NodeId, Signed<Slate>> newest =
@@ -67,6 +69,7 @@ public final class WebOfTrust {
   private WebOfTrust(Buckets ring, String name, InstantSource clock) {
     checkArgument(!name.isBlank(), "a web of trust needs a name");
     slates = ring.signed("rondo/trust", Slate.class);
+    turns = new Turns(ring, name, clock);
     this.name = name;
     this.clock = clock;
   }
@@ -99,23 +102,27 @@ public final class WebOfTrust {
   }
 
   private CompletableFuture<Boolean> change(Identity endorser, Predicate<List<Endorsement>> edit) {
-    CompletableFuture<Boolean> turn = new CompletableFuture<>();
-    CompletableFuture<Boolean> before = turns.put(endorser.id(), turn);
+    CompletableFuture<Boolean> call = new CompletableFuture<>();
+    CompletableFuture<Boolean> before = lastCalls.put(endorser.id(), call);
     return (before == null ? completedFuture(true) : before)
-        .thenCompose(ready -> read(endorser.id()))
+        .thenCompose(ready -> turns.take(endorser, () -> rewrite(endorser, edit)))
+        .whenComplete(
+            (changed, failure) -> {
+              lastCalls.remove(endorser.id(), call);
+              call.complete(true);
+            })
+        .copy(); // A caller who cancels must not hold up the next.
+  }
+
+  private CompletableFuture<Boolean> rewrite(Identity endorser, Predicate<List<Endorsement>> edit) {
+    return read(endorser.id())
         .thenCompose(
             standing -> {
               List<Endorsement> edited = new ArrayList<>(standing);
               return edit.test(edited)
                   ? write(endorser, new Slate(edited))
                   : completedFuture(false);
-            })
-        .whenComplete(
-            (changed, failure) -> {
-              turns.remove(endorser.id(), turn);
-              turn.complete(true);
-            })
-        .copy(); // A caller who cancels must not keep the turn from passing.
+            });
   }
 
   private CompletableFuture<Boolean> write(Identity endorser, Slate slate) {
@@ -140,8 +147,7 @@ public final class WebOfTrust {
     return read(endorser)
         .exceptionallyCompose(
             failure ->
-                failure instanceof CompletionException
-                        && failure.getCause() instanceof UnreadableValueException
+                Futures.cause(failure) instanceof UnreadableValueException
                     ? completedFuture(List.of())
                     : failedFuture(failure));
   }

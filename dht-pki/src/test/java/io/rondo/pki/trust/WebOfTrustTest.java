@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
+import io.rondo.core.SetBucket;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.identity.Identity;
@@ -13,6 +14,7 @@ import io.rondo.core.identity.Secret;
 import io.rondo.core.sim.Simulation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -89,6 +91,39 @@ class WebOfTrustTest {
 
     assertThat(await(reader.endorsementsBy(ann.id())))
         .containsExactly(new Endorsement(cy.id(), 5, "Cy", null));
+  }
+
+  @Test
+  void machinesThatChangeAtOnceLoseNoEndorsementAndUndoNoRevocation() {
+    endorse(ann, bob);
+
+    await(
+        CompletableFuture.allOf(
+            writer.revoke(ann, bob.id()),
+            reader.endorse(ann, Endorsement.of(cy.id())),
+            web(sim.node(1), "friends").endorse(ann, Endorsement.of(dee.id()))));
+
+    assertThat(await(web(sim.node(2), "friends").endorsementsBy(ann.id())))
+        .extracting(Endorsement::subject)
+        .containsExactlyInAnyOrder(cy.id(), dee.id());
+  }
+
+  @Test
+  void neitherAForgedTurnNorAReplayedOneHoldsUpAChangeForGood() {
+    SetBucket<byte[]> flags = sim.node(1).sets("rondo/trust-turns", byte[].class);
+    String key = ann.id() + "/friends";
+    List<byte[]> seen = new ArrayList<>();
+    flags.watch(key, change -> change.value().ifPresent(seen::add)).join();
+    endorse(ann, bob);
+    byte[] forged = seen.get(0).clone();
+    forged[0]++;
+    flags.add(key, forged).join();
+    flags.add(key, seen.get(0)).join();
+
+    assertThatThrownBy(() -> endorse(ann, cy)).hasMessageContaining("try again in a minute");
+    sim.advance(Duration.ofMinutes(1));
+
+    assertThat(await(writer.revoke(ann, bob.id()))).isTrue();
   }
 
   @Test

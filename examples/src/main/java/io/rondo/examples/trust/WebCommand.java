@@ -47,7 +47,7 @@ abstract class WebCommand extends ClientCommand {
     }
   }
 
-  /** A change rewrites all of the identity's endorsements, so commands make theirs in turn. */
+  /** One home's commands queue here, however many they are, where the ring would refuse some. */
   @SuppressWarnings("try") // The folder is only a lock.
   final <T> T change(Terminal terminal, Function<WebOfTrust, T> change) throws IOException {
     try (Node client = connect(terminal);
