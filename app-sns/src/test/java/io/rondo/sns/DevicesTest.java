@@ -9,14 +9,18 @@ import static io.rondo.sns.Town.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
+import io.rondo.core.identity.PublicIdentity;
 import io.rondo.sns.SnsException.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -181,6 +185,39 @@ class DevicesTest extends SimulatedTown {
       Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 200));
       assertThatThrownBy(() -> moved.account().importFrom(file).join())
           .hasMessageContaining("not a whole ZIP");
+    }
+  }
+
+  @Test
+  void aThiefCannotListADeviceThatNoPageCouldShow() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member owner = town.founder();
+      Member stolen = town.link(owner);
+      stolen.close();
+      Insider thief = new Insider(sim.anyNode(), town.folderOf(stolen));
+      PublicIdentity key = Identity.generate().toPublic();
+
+      thief.certify(Map.of("key", key, "name", "Plain", "added", Instant.now()));
+      assertThat(owner.account().devices().join()).hasSize(3);
+      thief.certify(Map.of("key", key, "name", "Timeless", "added", Instant.MAX));
+
+      assertThat(owner.account().devices().join()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aProfileThatCannotBePublishedIsRefusedAndTheDeviceStillStarts() {
+    try (Town town = town(Governance.OPERATOR)) {
+      Member owner = town.founder();
+      Profile swollen = new Profile("Nao", "", "", "https://example.org/" + "%".repeat(700));
+
+      for (Profile profile : List.of(swollen, Profile.named("\uFFFF"))) {
+        assertThatThrownBy(() -> owner.account().setProfile(profile).join())
+            .hasMessageContaining("FOAF");
+      }
+      owner.close();
+
+      assertThat(names(town.reopen(owner).club().members())).containsExactly("Founder");
     }
   }
 }

@@ -74,6 +74,14 @@ public final class Insider {
     finish(documents.put(nameOf(post), value));
   }
 
+  /** Certifies another device, whatever the certificate says. */
+  public void certify(Map<String, ?> certificate) {
+    Card card = cardOf(pen.account());
+    sign(
+        pen.account(),
+        Map.of("node", card.node(), "linked", List.of(certificate), "statement", card.statement()));
+  }
+
   /** Returns an account's newest card. */
   public Card cardOf(AccountId account) {
     return finish(accounts.fresh(account))
@@ -86,7 +94,7 @@ public final class Insider {
   }
 
   /** Signs a card with this device's key, in the name of any account. */
-  public void sign(AccountId account, Card card) {
+  public void sign(AccountId account, Object card) {
     pen.node()
         .signed("sns/accounts/1", byte[].class)
         .put(device(), "card/" + account, Cbor.encode(card))

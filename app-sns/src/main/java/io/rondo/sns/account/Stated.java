@@ -32,15 +32,28 @@ public record Stated(Card card, Profile profile, Set<AccountId> knows) {
 
   private static Stated of(AccountId account, Card card) {
     FoafProfile foaf = FoafProfile.parse(card.statement().foaf().getBytes(UTF_8));
-    FoafPerson person = foaf.person();
-    checkArgument(person.uri().equals(account.uri()));
+    checkArgument(foaf.person().uri().equals(account.uri()));
     return new Stated(
         card,
-        new Profile(person.name(), person.nick(), card.statement().about(), person.homepage()),
+        profileOf(foaf.person(), card.statement().about()),
         foaf.knows().stream()
             .flatMap(known -> AccountId.ofUri(known.uri()).stream())
             .filter(known -> !known.equals(account))
             .collect(ImmutableSet.toImmutableSet()));
+  }
+
+  private static Profile profileOf(FoafPerson person, String about) {
+    return new Profile(person.name(), person.nick(), about, person.homepage());
+  }
+
+  /** Refuses a profile that nobody could read back. Once decided, it would fail every change. */
+  public static void checkStatable(AccountId id, Profile profile) {
+    String foaf = new FoafProfile(describe(id, profile), List.of()).toTurtle();
+    try {
+      var unused = profileOf(FoafProfile.parse(foaf.getBytes(UTF_8)).person(), profile.about());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("once it is written as FOAF, " + e.getMessage(), e);
+    }
   }
 
   /** Returns a profile in FOAF's terms. */

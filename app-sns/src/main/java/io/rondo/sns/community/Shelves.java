@@ -53,7 +53,11 @@ final class Shelves {
   }
 
   CompletableFuture<Void> remove(Roster roster, String what) {
-    return foundation.documents().remove(roster.document(what));
+    String name = roster.document(what);
+    return foundation
+        .documents()
+        .remove(name)
+        .thenCompose(removed -> foundation.leftovers().eraseEarlier(name));
   }
 
   /** Replaces one of this account's documents by what {@code fold} makes of its versions. */

@@ -38,6 +38,7 @@ record RunningAccount(Foundation parts, People people, Club club, Links links) i
 
   @Override
   public CompletableFuture<Void> setProfile(Profile profile) {
+    Stated.checkStatable(parts.me(), profile);
     return parts.self().change(facts -> facts.setProfile(profile));
   }
 

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -70,17 +69,18 @@ final class PeoplePages {
     return new View(
         "friends",
         Map.of(
-            "picture", picture(me.id(), graph.join()),
+            "picture", picture(Site.found(people.get(me.id()).join()), graph.join()),
             "requests", requests.join(),
             "friends", friends.join(),
             "asked", asked.join(),
             "blocked", blocked.join()));
   }
 
-  private static FriendPicture picture(AccountId me, FriendGraph graph) {
+  /** One who is out of the club is not in the graph. */
+  private static FriendPicture picture(Person me, FriendGraph graph) {
     Map<AccountId, Face> faces = Maps.transformValues(graph.people(), Face::of);
     return FriendPicture.around(
-        Objects.requireNonNull(faces.get(me)),
+        faces.getOrDefault(me.id(), Face.of(me)),
         face ->
             graph.friends().getOrDefault(AccountId.parse(face.id()), Set.of()).stream()
                 .map(faces::get)

@@ -65,7 +65,7 @@ class WebClientTest {
   }
 
   private static String secretOn(String page) {
-    return page.replaceFirst("(?s).*id=\"secret\"[^>]*>([^<]*)<.*", "$1");
+    return page.replaceFirst("(?s).*id=\"secret\"[^>]*>\n([^<]*)<.*", "$1");
   }
 
   @BeforeAll
@@ -254,6 +254,9 @@ class WebClientTest {
         .contains("is expelled")
         .doesNotContain("Dev");
     await().until(() -> dev.tab.get("").body().contains("has been expelled"));
+    for (String page : List.of("friends", "members", "communities", "messages", "settings")) {
+      assertThat(dev.tab.read(page)).contains("has been expelled");
+    }
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.rondo.sns.web.view;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.html.HtmlEscapers;
 import gg.jte.Content;
 import java.util.List;
@@ -29,6 +30,10 @@ public final class Markdown {
   /** The renderer recurses, so a deeper text is shown as it was typed. */
   private static final int MAX_DEPTH = 64;
 
+  /** A reference repeats its target at each use, so a short text could fill a reader's memory. */
+  private static final int MAX_TARGET_CHARS_A_CHAR = 16;
+
+  private static final CharMatcher PIPE = CharMatcher.is('|');
   private static final List<Extension> EXTENSIONS =
       List.of(
           AutolinkExtension.create(), StrikethroughExtension.create(), TablesExtension.create());
@@ -47,9 +52,13 @@ public final class Markdown {
   }
 
   static String html(String text, Function<String, Optional<String>> pages) {
+    if (mostCellsIn(text) > text.length()) {
+      return asTyped(text);
+    }
     Node document = PARSER.parse(text);
-    if (isDeeperThan(MAX_DEPTH, document)) {
-      return "<pre>" + HtmlEscapers.htmlEscaper().escape(text) + "</pre>";
+    if (isDeeperThan(MAX_DEPTH, document)
+        || targetCharsIn(document) > (long) MAX_TARGET_CHARS_A_CHAR * text.length()) {
+      return asTyped(text);
     }
     return HtmlRenderer.builder()
         .extensions(EXTENSIONS)
@@ -58,6 +67,31 @@ public final class Markdown {
         .nodeRendererFactory(context -> new Links(context, pages))
         .build()
         .render(document);
+  }
+
+  private static String asTyped(String text) {
+    return "<pre>" + HtmlEscapers.htmlEscaper().escape(text) + "</pre>";
+  }
+
+  /** The parser fills each short row of a table up to the header's width, which can square it. */
+  private static long mostCellsIn(String text) {
+    long cells = 0;
+    int width = 0;
+    for (String line : text.lines().toList()) {
+      width = line.isEmpty() ? 0 : Math.max(width, PIPE.countIn(line));
+      cells += width;
+    }
+    return cells;
+  }
+
+  private static long targetCharsIn(Node node) {
+    return targetOf(node).length() + children(node).mapToLong(Markdown::targetCharsIn).sum();
+  }
+
+  private static String targetOf(Node node) {
+    return node instanceof Link link
+        ? link.getDestination()
+        : node instanceof Image image ? image.getDestination() : "";
   }
 
   private static boolean isDeeperThan(int depth, Node node) {
@@ -77,8 +111,7 @@ public final class Markdown {
 
     @Override
     public void render(Node node) {
-      String target =
-          node instanceof Link link ? link.getDestination() : ((Image) node).getDestination();
+      String target = targetOf(node);
       Optional<Map<String, String>> anchor = anchor(target);
       anchor.ifPresent(attributes -> context.getWriter().tag("a", attributes));
       if (node.getFirstChild() == null) {

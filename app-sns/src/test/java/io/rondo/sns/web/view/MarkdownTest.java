@@ -56,6 +56,16 @@ class MarkdownTest {
   }
 
   @Test
+  void aTextThatWouldSwellIsShownAsTyped() {
+    String table = "|a".repeat(1100) + "\n" + "|-".repeat(1100) + "\n" + "|b\n".repeat(1000);
+    String links = "[r]: https://example.org/" + "a".repeat(2000) + "\n\n" + "[r] ".repeat(500);
+
+    assertThat(html(table)).isEqualTo("<pre>" + table + "</pre>");
+    assertThat(html(links).length()).isEqualTo(("<pre>" + links + "</pre>").length());
+    assertThat(html("|a|b|c\n|-|-|-\n" + "|1\n|1|2|3\n".repeat(1000))).startsWith("<table>");
+  }
+
+  @Test
   void aWikiLinksToItsOwnPagesByTitle() {
     assertThat(Markdown.html("[kit](<Kit & food>)", title -> Links.wikiLink("山", title)))
         .contains("href=\"community/wiki/page?name=%E5%B1%B1&amp;title=Kit%20%26%20food\"");
