@@ -4,14 +4,14 @@ import io.rondo.core.Node;
 import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.ReadingKeys;
 import io.rondo.sns.record.Catalog;
-import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.ContentKey;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Keys;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +53,7 @@ final class CommunityInsider {
   }
 
   private <T> T await(CompletableFuture<T> future) {
-    return Futures.on(pen.node(), future).join();
+    return Tasks.on(pen.node(), future).join();
   }
 
   String keyOf(PostId post) {
@@ -71,7 +71,7 @@ final class CommunityInsider {
     Instant earlier = Instant.now().minus(Duration.ofHours(1));
     PostId id = new PostId(pen.account(), PostId.firstNumberAt(earlier) + text.length());
     byte[] body =
-        Cbor.encode(Map.of("title", "", "text", text, "files", List.of(), "hidden", List.of()));
+        Format.encode(Map.of("title", "", "text", text, "files", List.of(), "hidden", List.of()));
     insider.overwrite(
         id,
         Map.of(

@@ -6,11 +6,11 @@ import io.rondo.core.identity.Secret;
 import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.Card;
 import io.rondo.sns.record.Catalog;
-import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ public final class Insider {
     Feeds feeds = new Feeds(pen, documents);
     PostId id = new PostId(pen.account(), feeds.nextNumber());
     byte[] body =
-        Cbor.encode(Map.of("title", "", "text", text, "files", List.of(), "hidden", List.of()));
+        Format.encode(Map.of("title", "", "text", text, "files", List.of(), "hidden", List.of()));
     overwrite(id, Map.of("audienceName", "everyone", "content", body));
     finish(feeds.add("blog", id.number()));
     return id;
@@ -97,12 +97,12 @@ public final class Insider {
   public void sign(AccountId account, Object card) {
     pen.node()
         .signed("sns/accounts/1", byte[].class)
-        .put(device(), "card/" + account, Cbor.encode(card))
+        .put(device(), "card/" + account, Format.encode(card))
         .join();
   }
 
   private <T> T finish(CompletableFuture<T> future) {
-    return Futures.on(pen.node(), future).join();
+    return Tasks.on(pen.node(), future).join();
   }
 
   private static String nameOf(PostId post) {

@@ -17,9 +17,9 @@ import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.account.Accounts;
 import io.rondo.sns.record.Catalog;
 import io.rondo.sns.record.Documents;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Notices;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -176,7 +176,7 @@ class PostsTest extends SimulatedTown {
       Pen pen = new Insider(sim.anyNode(), town.folderOf(rogue)).pen();
       Documents documents = new Documents(pen, new Accounts(pen.node()), new Catalog(pen));
       Map<String, ?> head = Map.of("recent", List.of(), "changes", List.of(), "pages", pages);
-      Futures.on(pen.node(), documents.put("feed/blog", head)).join();
+      Tasks.on(pen.node(), documents.put("feed/blog", head)).join();
 
       assertThat(bytesOfTimeline(nao)).isLessThan(honest * 5);
     }

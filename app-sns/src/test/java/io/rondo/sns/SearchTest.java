@@ -7,7 +7,7 @@ import io.rondo.bloom.Document;
 import io.rondo.bloom.Query;
 import io.rondo.bloom.SearchIndex;
 import io.rondo.core.identity.Identity;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Tasks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +29,7 @@ class SearchTest extends SimulatedTown {
   }
 
   private List<String> indexed(Town town) {
-    return Futures.on(sim.anyNode(), postsOf(town).find(Query.of("\n"))).join().items().stream()
+    return Tasks.on(sim.anyNode(), postsOf(town).find(Query.of("\n"))).join().items().stream()
         .map(it -> it.text().strip())
         .toList();
   }
@@ -66,7 +66,7 @@ class SearchTest extends SimulatedTown {
       settle();
       assertThat(indexed(town)).isEmpty();
       assertThat(
-              Futures.on(
+              Tasks.on(
                       sim.anyNode(),
                       SearchIndex.open(sim.anyNode(), "sns/people/" + nao.id(), 1)
                           .count(Query.of("Tomo")))
@@ -92,7 +92,7 @@ class SearchTest extends SimulatedTown {
           .forEach(id -> forged.add(new Document(id.toString(), "oysters")));
       IntStream.range(0, 30)
           .forEach(i -> forged.add(new Document(new PostId(nao.id(), i).toString(), "oysters")));
-      Futures.on(sim.anyNode(), postsOf(town).addAll(Identity.generate(), forged)).join();
+      Tasks.on(sim.anyNode(), postsOf(town).addAll(Identity.generate(), forged)).join();
 
       assertThat(posts(nao, "oysters")).containsExactly(text);
     }

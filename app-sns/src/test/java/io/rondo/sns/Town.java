@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.reflect.Reflection;
 import io.rondo.core.Node;
 import io.rondo.sns.SnsException.Reason;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Tasks;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -80,7 +80,7 @@ public final class Town implements AutoCloseable {
 
   private Member start(Path own, Function<Sns, CompletableFuture<Member>> way) {
     Node node = nodes.get();
-    Member started = Futures.on(node, way.apply(Sns.on(node, own).clock(clock))).join();
+    Member started = Tasks.on(node, way.apply(Sns.on(node, own).clock(clock))).join();
     Member member = Member.class.cast(drivable(node, Member.class, started));
     folders.put(member, own);
     return member;
@@ -99,7 +99,7 @@ public final class Town implements AutoCloseable {
           }
           Class<?> returned = method.getReturnType();
           if (result instanceof CompletableFuture<?> future) {
-            return Futures.on(node, future);
+            return Tasks.on(node, future);
           }
           boolean api = returned.isInterface() && returned.getPackage().equals(type.getPackage());
           return api ? drivable(node, returned, result) : result;

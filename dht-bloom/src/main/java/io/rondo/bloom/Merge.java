@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.rondo.bloom.ShardReader.Ranked;
 import io.rondo.bloom.ShardReader.Stretch;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,7 +53,7 @@ record Merge(
             .filter(cursor -> cursor.reached().compareTo(needed) < 0)
             .map(cursor -> advance(cursor, needed.score()))
             .toList();
-    return Stages.all(steps).thenCompose(taken -> after(taken).nextPage());
+    return Futures.results(steps).thenCompose(taken -> after(taken).nextPage());
   }
 
   private Rank horizon() {
@@ -76,7 +77,7 @@ record Merge(
                     : new Step(
                         cursor,
                         new Stretch(List.of(), Rank.END, true),
-                        Stages.shardFailure(thrown)));
+                        ShardReader.failureOf(thrown)));
   }
 
   private Merge after(List<Step> steps) {

@@ -11,6 +11,7 @@ import io.rondo.core.Buckets;
 import io.rondo.core.Node;
 import io.rondo.core.ShardRule;
 import io.rondo.core.ShardedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.OverloadedException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.Identity;
@@ -133,7 +134,7 @@ public final class SearchIndex {
     }
     long weight = bytes;
     waitingBytes.addAndGet(weight);
-    return Stages.all(
+    return Futures.results(
             byShard.entrySet().stream()
                 .map(part -> writers.get(part.getKey()).write(publisher, part.getValue()))
                 .toList())
@@ -188,7 +189,8 @@ public final class SearchIndex {
   public CompletableFuture<Count> count(Query query) {
     List<CompletableFuture<Count>> asked =
         readers.stream().map(reader -> reader.count(query.terms())).toList();
-    return Stages.all(asked.stream().map(each -> each.exceptionally(SearchIndex::unheard)).toList())
+    return Futures.results(
+            asked.stream().map(each -> each.exceptionally(SearchIndex::unheard)).toList())
         .thenCompose(
             counts ->
                 asked.stream().allMatch(CompletableFuture::isCompletedExceptionally)
@@ -200,7 +202,7 @@ public final class SearchIndex {
   }
 
   private static Count unheard(Throwable thrown) {
-    var unused = Stages.shardFailure(thrown);
+    var unused = ShardReader.failureOf(thrown);
     return new Count(0, true);
   }
 }

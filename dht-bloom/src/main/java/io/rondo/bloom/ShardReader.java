@@ -10,6 +10,10 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import io.rondo.core.ShardedBucket;
 import io.rondo.core.ShardedBucket.Answers;
+import io.rondo.core.async.Futures;
+import io.rondo.core.error.NodeClosedException;
+import io.rondo.core.error.OverloadedException;
+import io.rondo.core.error.RondoException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +40,16 @@ record ShardReader(ShardedBucket bucket, DocumentRule rule, Shard shard) {
 
   /** All of the shard's hits from where the question started up to {@code reached}, in order. */
   record Stretch(List<Ranked> hits, Rank reached, boolean degraded) {}
+
+  /** Returns why a shard gave no answer, or throws if the whole call should fail of it. */
+  static RondoException failureOf(Throwable thrown) {
+    Throwable cause = Futures.cause(thrown);
+    if (cause instanceof RondoException failure
+        && !(cause instanceof NodeClosedException || cause instanceof OverloadedException)) {
+      return failure;
+    }
+    throw new CompletionException(cause);
+  }
 
   CompletableFuture<Stretch> find(Question.Find find) {
     return bucket
@@ -79,7 +94,7 @@ record ShardReader(ShardedBucket bucket, DocumentRule rule, Shard shard) {
             .flatMap(stretch -> stretch.hits().stream())
             .filter(hit -> hit.rank().compareTo(reached) <= 0)
             .collect(groupingBy(hit -> hit.rank().key(), LinkedHashMap::new, toList()));
-    return Stages.all(
+    return Futures.results(
             byKey.values().stream()
                 .map(
                     given ->

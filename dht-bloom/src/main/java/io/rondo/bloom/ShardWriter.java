@@ -7,6 +7,7 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import io.rondo.bloom.Question.Versions.Held;
 import io.rondo.core.ShardedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -114,7 +115,7 @@ final class ShardWriter {
                   .get(shard.name(), keys.get(index))
                   .thenApply(value -> value.map(Revision::new).map(Held::of)));
     }
-    return Stages.all(settled);
+    return Futures.results(settled);
   }
 
   /** A degraded shard may be missing a later revision, so there even the same is written again. */
@@ -137,6 +138,6 @@ final class ShardWriter {
     Map<String, byte[]> values = new LinkedHashMap<>();
     Iterator<Revision> signed = Signatures.sign(batch.publisher, shard, leaves).iterator();
     changed.forEach(key -> values.put(key, signed.next().bytes()));
-    return values.isEmpty() ? CompletableFuture.allOf() : bucket.putAll(shard.name(), values);
+    return values.isEmpty() ? Futures.done() : bucket.putAll(shard.name(), values);
   }
 }

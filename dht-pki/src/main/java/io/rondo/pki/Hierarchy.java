@@ -50,7 +50,7 @@ final class Hierarchy {
     if (keys.isEmpty() || depth == MAX_DEPTH) {
       return completedFuture(List.copyOf(found));
     }
-    return Async.flatMap(keys, this::children).thenCompose(next -> descend(next, depth + 1));
+    return Repository.union(keys, this::children).thenCompose(next -> descend(next, depth + 1));
   }
 
   private CompletableFuture<List<Authority>> children(IssuerKey parent) {

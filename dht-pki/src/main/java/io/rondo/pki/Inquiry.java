@@ -3,6 +3,7 @@ package io.rondo.pki;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.ImmutableSet;
+import io.rondo.core.async.Futures;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -57,7 +58,7 @@ final class Inquiry {
       List<Partition> batch = List.copyOf(wanted);
       read.addAll(batch);
       wanted.clear();
-      return then(batch.size() == 1 ? fetch(batch.get(0)) : Async.map(batch, this::fetch));
+      return then(batch.size() == 1 ? fetch(batch.get(0)) : Futures.map(batch, this::fetch));
     }
     if (verdict.isDecided()) {
       return completedFuture(verdict);
@@ -68,7 +69,7 @@ final class Inquiry {
           verdict.status() == Verdict.Status.UNKNOWN
               ? verdict.because(
                   "the ring did not answer ("
-                      + Async.cause(failure).getMessage()
+                      + Futures.cause(failure).getMessage()
                       + "), and of what is at hand: "
                       + verdict.reason())
               : verdict;
@@ -116,7 +117,7 @@ final class Inquiry {
       entries.add(CertificateRecords.subject(each.getIssuerX500Principal()));
       X509.issuerKeyId(each).map(CertificateRecords::keyId).ifPresent(entries::add);
     }
-    return Async.flatMap(
+    return Repository.union(
             ImmutableSet.copyOf(entries),
             entry -> repository.certificatesAt(CertificateRecords.OPEN, entry))
         .thenCompose(

@@ -7,6 +7,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Bytes;
+import io.rondo.core.async.Futures;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -86,7 +87,7 @@ public final class OcspResponder {
     } catch (IOException | RuntimeException malformed) {
       return completedFuture(wrap(OCSPRespBuilder.MALFORMED_REQUEST, null));
     }
-    return Async.map(questions, this::answer)
+    return Futures.map(questions, this::answer)
         .handle(
             (answers, failure) ->
                 failure == null ? sign(answers, nonce) : wrap(OCSPRespBuilder.TRY_LATER, null));

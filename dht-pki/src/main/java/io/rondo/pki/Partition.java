@@ -3,6 +3,7 @@ package io.rondo.pki;
 import static java.util.Objects.requireNonNull;
 
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import java.security.cert.CRLReason;
 import java.time.Instant;
 import java.util.List;
@@ -72,7 +73,7 @@ final class Partition {
             });
     watch = started;
     return started
-        .thenCompose(open -> told.get() ? CompletableFuture.allOf() : read(repository))
+        .thenCompose(open -> told.get() ? Futures.done() : read(repository))
         .thenRun(() -> settle(started));
   }
 

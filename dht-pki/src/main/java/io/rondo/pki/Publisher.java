@@ -4,6 +4,7 @@ import static io.rondo.pki.X509.last;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.UnavailableException;
 import java.math.BigInteger;
 import java.security.cert.X509Certificate;
@@ -29,7 +30,7 @@ public final class Publisher {
   private List<X509Certificate> publishedChain = List.of();
   private Instant nextProbe = Instant.MIN;
 
-  private CompletableFuture<Void> last = CompletableFuture.allOf();
+  private CompletableFuture<Void> last = Futures.done();
 
   /** Creates a publisher. It sends nothing yet. */
   public Publisher(CertificateAuthority ca, Repository repository) {
@@ -56,7 +57,7 @@ public final class Publisher {
    */
   public CompletableFuture<Void> publishCrlsOf(Collection<X509Certificate> certificates) {
     List<Crl> crls = certificates.stream().map(ca::crlOf).distinct().map(Crl::new).toList();
-    return Async.map(crls, crl -> repository.file(key, crl)).thenRun(() -> {});
+    return Futures.map(crls, crl -> repository.file(key, crl)).thenRun(() -> {});
   }
 
   private CompletableFuture<Void> round() {
@@ -66,7 +67,7 @@ public final class Publisher {
     List<Supplier<CompletableFuture<?>>> steps =
         List.of(
             () ->
-                Async.map(due, crl -> repository.file(key, crl))
+                Futures.map(due, crl -> repository.file(key, crl))
                     .thenRun(
                         () -> publishedCrls = due.isEmpty() ? publishedCrls : Set.copyOf(live)),
             () ->
@@ -87,7 +88,7 @@ public final class Publisher {
         return step.thenCompose(done -> inOrder(rest));
       }
     }
-    return CompletableFuture.allOf();
+    return Futures.done();
   }
 
   /** A ring that keeps its data in memory forgets everything when all of it restarts. */
@@ -108,10 +109,10 @@ public final class Publisher {
             key.id(), CertificateRecords.serial(ca.certificate().getSubjectX500Principal(), first))
         .exceptionallyCompose(
             failure ->
-                Async.cause(failure) instanceof UnavailableException
+                Futures.cause(failure) instanceof UnavailableException
                     ? completedFuture(List.of())
                     : failedFuture(failure))
-        .thenCompose(found -> found.isEmpty() ? startOver() : CompletableFuture.allOf());
+        .thenCompose(found -> found.isEmpty() ? startOver() : Futures.done());
   }
 
   private CompletableFuture<Void> startOver() {
@@ -130,9 +131,9 @@ public final class Publisher {
                     ledger.rows.subList(
                         ledger.published, Math.min(ledger.rows.size(), ledger.published + BATCH))));
     if (batch.isEmpty()) {
-      return CompletableFuture.allOf();
+      return Futures.done();
     }
-    return Async.map(batch, certificate -> repository.file(certificate, List.of(key)))
+    return Futures.map(batch, certificate -> repository.file(certificate, List.of(key)))
         .thenCompose(
             done -> {
               mark(Mint.indexOf(last(batch).getSerialNumber()) + 1);

@@ -7,6 +7,7 @@ import io.rondo.core.Buckets;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.RuledBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import java.math.BigInteger;
 import java.security.cert.CertStore;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
 
@@ -114,7 +116,7 @@ public final class Repository {
                             points.stream().map(point -> CrlRecords.key(each.key(), issuer, point)))
                     .distinct()
                     .toList())
-        .thenCompose(keys -> Async.flatMap(keys, this::crlsAt))
+        .thenCompose(keys -> Repository.union(keys, this::crlsAt))
         .thenApply(found -> found.stream().map(crl -> Pem.crl(crl.der)).distinct().toList());
   }
 
@@ -132,7 +134,14 @@ public final class Repository {
     }
     return Hierarchy.below(roots, this)
         .thenApply(all -> all.stream().map(each -> each.key().id()).distinct().toList())
-        .thenCompose(indexes -> Async.flatMap(indexes, index -> certificatesAt(index, entry)));
+        .thenCompose(indexes -> Repository.union(indexes, index -> certificatesAt(index, entry)));
+  }
+
+  /** Makes a search for each item, and returns all that they find, once each. */
+  static <I, T> CompletableFuture<List<T>> union(
+      Collection<I> items, Function<I, CompletableFuture<List<T>>> search) {
+    return Futures.map(items, search)
+        .thenApply(lists -> lists.stream().flatMap(List::stream).distinct().toList());
   }
 
   CompletableFuture<List<X509Certificate>> certificatesAt(String index, String entry) {
@@ -153,13 +162,13 @@ public final class Repository {
     Map<String, byte[]> records = new LinkedHashMap<>();
     issuers.forEach(issuer -> records.putAll(CertificateRecords.records(certificate, issuer)));
     records.putAll(CertificateRecords.records(certificate, null));
-    return Async.map(
+    return Futures.map(
         records.entrySet(), record -> certificates.put(record.getKey(), record.getValue()));
   }
 
   CompletableFuture<List<Void>> file(IssuerKey signer, Crl crl) {
     byte[] record = CrlRecords.encode(signer.encoded(), List.of(crl));
-    return Async.map(CrlRecords.keys(signer, crl), key -> crls.put(key, record));
+    return Futures.map(CrlRecords.keys(signer, crl), key -> crls.put(key, record));
   }
 
   /** Throws a {@link LimitExceededException} if the certificate is too large to publish. */

@@ -1,5 +1,6 @@
 package io.rondo.pki;
 
+import io.rondo.core.async.Futures;
 import java.security.InvalidAlgorithmParameterException;
 import java.security.cert.CRLSelector;
 import java.security.cert.CertSelector;
@@ -74,7 +75,7 @@ final class RepositoryStore extends CertStoreSpi {
             ? wanted.getIssuers()
             : List.of(checked.getIssuerX500Principal());
     List<String> points = checked == null ? List.of(Points.WHOLE) : Points.of(checked);
-    return await(Async.flatMap(issuers, issuer -> repository.crls(issuer, points))).stream()
+    return await(Repository.union(issuers, issuer -> repository.crls(issuer, points))).stream()
         .filter(wanted::match)
         .toList();
   }
@@ -83,7 +84,7 @@ final class RepositoryStore extends CertStoreSpi {
     try {
       return answer.join();
     } catch (CompletionException e) {
-      throw new CertStoreException(Async.cause(e).getMessage(), e);
+      throw new CertStoreException(Futures.cause(e).getMessage(), e);
     }
   }
 }

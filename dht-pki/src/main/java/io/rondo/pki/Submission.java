@@ -2,6 +2,7 @@ package io.rondo.pki;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.rondo.core.async.Futures;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ final class Submission {
                 crls.stream().map(X509CRL::getIssuerX500Principal))
             .distinct()
             .toList();
-    return Async.flatMap(issuers, repository::bySubject)
+    return Repository.union(issuers, repository::bySubject)
         .thenCompose(
             known -> {
               known.forEach(each -> bySubject.put(each.getSubjectX500Principal(), each));
@@ -73,11 +74,11 @@ final class Submission {
         receipt.refused().add(crl);
       }
     }
-    return Async.map(signed, each -> repository.file(each.getValue(), new Crl(each.getKey())))
+    return Futures.map(signed, each -> repository.file(each.getValue(), new Crl(each.getKey())))
         .thenCompose(
-            filed -> Async.map(certificates, each -> repository.file(each, issuers.get(each))))
+            filed -> Futures.map(certificates, each -> repository.file(each, issuers.get(each))))
         .thenCompose(
-            filed -> Async.flatMap(signed, each -> ifOutdated(each.getKey(), each.getValue())))
+            filed -> Repository.union(signed, each -> ifOutdated(each.getKey(), each.getValue())))
         .thenApply(
             outdated ->
                 new Receipt(
@@ -86,7 +87,7 @@ final class Submission {
 
   private CompletableFuture<List<X509CRL>> ifOutdated(X509CRL signed, IssuerKey signer) {
     Crl crl = new Crl(signed);
-    return Async.flatMap(CrlRecords.keys(signer, crl), repository::crlsAt)
+    return Repository.union(CrlRecords.keys(signer, crl), repository::crlsAt)
         .thenApply(held -> held.stream().anyMatch(crl::isSameAs) ? List.of() : List.of(signed));
   }
 

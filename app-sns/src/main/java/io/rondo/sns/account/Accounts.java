@@ -8,16 +8,18 @@ import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.Signed;
 import io.rondo.core.SignedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.account.Household.Seat;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Listeners;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Mirror;
 import io.rondo.sns.record.Pen;
 import io.rondo.sns.record.Signers;
+import io.rondo.sns.record.Tasks;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -73,7 +75,7 @@ public final class Accounts implements Signers, Registration {
                 // Ids that stand for nothing cost nothing to make, and must not pile up here.
                 tracked.remove(id, account);
                 account.close();
-                return Futures.none();
+                return Maybe.none();
               }
               return account.seat(root.get(), fresh).thenApply(Optional::of);
             });
@@ -94,13 +96,13 @@ public final class Accounts implements Signers, Registration {
   /** Publishes an account's root. */
   public CompletableFuture<Void> write(Identity account, Root root) {
     return bucket
-        .put(account, ROOT, Cbor.encode(root))
-        .thenCompose(written -> Futures.discard(household(new AccountId(account.id()), true)));
+        .put(account, ROOT, Format.encode(root))
+        .thenCompose(written -> Tasks.discard(household(new AccountId(account.id()), true)));
   }
 
   /** Publishes a device's card. Its key names the account, so no other can claim the device's. */
   CompletableFuture<Void> write(Pen pen, Card card) {
-    byte[] bytes = Cbor.encode(card);
+    byte[] bytes = Format.encode(card);
     Tracked own = tracked.computeIfAbsent(pen.account(), Tracked::new);
     checkArgument(own.parse(bytes).isPresent(), "the profile cannot be written as FOAF");
     return bucket
@@ -127,7 +129,8 @@ public final class Accounts implements Signers, Registration {
               bucket,
               id.key(),
               ROOT,
-              bytes -> Cbor.decode(bytes, Root.class).filter(it -> it.key().id().equals(id.key())),
+              bytes ->
+                  Format.decode(bytes, Root.class).filter(it -> it.key().id().equals(id.key())),
               () -> listeners.tell(id));
     }
 

@@ -5,15 +5,17 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.SignedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Governance;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Listeners;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Mirror;
+import io.rondo.sns.record.Tasks;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +114,7 @@ public final class Admission implements Registration {
 
   /** Spends an invitation on an account. */
   public CompletableFuture<Void> claim(Identity ticket, AccountId account) {
-    return Futures.discard(bucket.put(ticket, CLAIM, Cbor.encode(account)));
+    return Tasks.discard(bucket.put(ticket, CLAIM, Format.encode(account)));
   }
 
   /** Returns who has used an invitation. One whose account was never finished has not. */
@@ -126,9 +128,9 @@ public final class Admission implements Registration {
                     bucket,
                     ticket,
                     CLAIM,
-                    bytes -> Cbor.decode(bytes, AccountId.class),
+                    bytes -> Format.decode(bytes, AccountId.class),
                     () -> onChange(sponsor)));
-    return Futures.ifPresent(claim.get(fresh), accounts::get)
+    return Maybe.ifPresent(claim.get(fresh), accounts::get)
         .thenApply(found -> found.map(Dossier::id));
   }
 
@@ -157,7 +159,7 @@ public final class Admission implements Registration {
       if (level.isEmpty()) {
         return completedFuture(Roll.of(charter, sponsors, endorsements));
       }
-      return Futures.present(level, id -> accounts.get(id, fresh))
+      return Maybe.present(level, id -> accounts.get(id, fresh))
           .thenCompose(
               found ->
                   Futures.map(
@@ -178,7 +180,7 @@ public final class Admission implements Registration {
       Statement stated = sponsor.statement();
       List<NodeId> tickets = sponsor.tickets().stream().limit(ticketsLeft).toList();
       ticketsLeft -= tickets.size();
-      return Futures.present(tickets, ticket -> claimant(sponsor.id(), ticket, fresh))
+      return Maybe.present(tickets, ticket -> claimant(sponsor.id(), ticket, fresh))
           .thenApply(
               newcomers -> {
                 List<AccountId> all =

@@ -8,7 +8,7 @@ import io.rondo.sns.AccountId;
 import io.rondo.sns.Profile;
 import io.rondo.sns.foaf.FoafPerson;
 import io.rondo.sns.foaf.FoafProfile;
-import io.rondo.sns.record.Cbor;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Stamp;
 import io.rondo.sns.record.StoredFile;
 import java.time.Instant;
@@ -182,11 +182,11 @@ public final class Facts {
   }
 
   private <T> Optional<T> get(String name, Class<T> type) {
-    return Optional.ofNullable(facts.get(name)).flatMap(fact -> Cbor.decode(fact.value, type));
+    return Optional.ofNullable(facts.get(name)).flatMap(fact -> Format.decode(fact.value, type));
   }
 
   private void set(String name, @Nullable Object value) {
-    byte[] bytes = value == null ? new byte[0] : Cbor.encode(value);
+    byte[] bytes = value == null ? new byte[0] : Format.encode(value);
     Fact old = facts.getOrDefault(name, new Fact(Stamp.ZERO, new byte[0]));
     if (!Arrays.equals(old.value, bytes)) {
       facts.put(name, new Fact(old.stamp.next(clock), bytes));

@@ -1,12 +1,12 @@
 package io.rondo.sns.account;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Secret;
 import io.rondo.sns.record.ContentKey;
 import io.rondo.sns.record.Documents;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Keys;
 import io.rondo.sns.record.Pen;

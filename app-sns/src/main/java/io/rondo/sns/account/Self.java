@@ -3,14 +3,14 @@ package io.rondo.sns.account;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.Documents;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Pen;
 import io.rondo.sns.record.Sealed;
 import io.rondo.sns.record.Stamp;
@@ -140,7 +140,7 @@ public final class Self {
   private Set<String> digestsOfOpenable(List<Sealed> versions) {
     return versions.stream()
         .filter(it -> readingKeys.all().containsKey(it.reader()))
-        .map(Cbor::digest)
+        .map(Format::digest)
         .collect(toSet());
   }
 
@@ -149,7 +149,7 @@ public final class Self {
         Stream.concat(
                 Stream.of(facts.toForm()),
                 versions.stream()
-                    .filter(it -> !absorbed.contains(Cbor.digest(it)))
+                    .filter(it -> !absorbed.contains(Format.digest(it)))
                     .flatMap(it -> it.open(readingKeys.all(), FACTS, Facts.Form.class).stream()))
             .toList(),
         pen.clock());
@@ -160,7 +160,7 @@ public final class Self {
     List<Certificate> linked = new ArrayList<>(seat.linked());
     batch.forEach(edit -> edit.linked.accept(linked));
 
-    String basis = Cbor.digest(List.of(decided.facts.toForm(), decided.readingKey.id()));
+    String basis = Format.digest(List.of(decided.facts.toForm(), decided.readingKey.id()));
     Optional<Statement> newest = household.dossier().map(Dossier::statement);
     Statement statement =
         newest

@@ -8,7 +8,7 @@ import io.rondo.sns.AccountId;
 import io.rondo.sns.Profile;
 import io.rondo.sns.foaf.FoafPerson;
 import io.rondo.sns.foaf.FoafProfile;
-import io.rondo.sns.record.Cbor;
+import io.rondo.sns.record.Format;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +18,7 @@ public record Stated(Card card, Profile profile, Set<AccountId> knows) {
   /** Reads a card. One whose FOAF is malformed, or is about someone else, says nothing. */
   static Optional<Stated> parse(AccountId account, byte[] bytes, Optional<Stated> earlier) {
     try {
-      return Cbor.decode(bytes, Card.class)
+      return Format.decode(bytes, Card.class)
           .map(
               card ->
                   earlier

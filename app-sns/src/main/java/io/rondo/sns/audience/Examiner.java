@@ -11,10 +11,11 @@ import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.Admission;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Roll;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Keys;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,7 @@ public final class Examiner implements Registration {
             pen.node()
                 .handle(
                     Proof.examinationBy(device),
-                    (from, proof) -> Futures.on(pen.node(), examine(from, proof)).join()));
+                    (from, proof) -> Tasks.on(pen.node(), examine(from, proof)).join()));
   }
 
   private String challenge(NodeId from) {
@@ -63,7 +64,7 @@ public final class Examiner implements Registration {
   }
 
   private CompletableFuture<Boolean> examine(NodeId from, byte[] bytes) {
-    Proof proof = Cbor.decode(bytes, Proof.class).orElse(null);
+    Proof proof = Format.decode(bytes, Proof.class).orElse(null);
     if (proof == null || !challenges.remove(proof.challenge(), from)) {
       return completedFuture(false);
     }
@@ -71,7 +72,7 @@ public final class Examiner implements Registration {
         .recentRoll()
         .thenCompose(
             roll ->
-                Futures.present(proof.chain(), accounts::fresh)
+                Maybe.present(proof.chain(), accounts::fresh)
                     .thenCompose(
                         chain ->
                             holds(proof, chain, roll)

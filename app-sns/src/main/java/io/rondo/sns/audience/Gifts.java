@@ -3,15 +3,17 @@ package io.rondo.sns.audience;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toSet;
 
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.ReadingKeys;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Documents;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Keys;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Sealed;
+import io.rondo.sns.record.Tasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +45,7 @@ public record Gifts(
     return holders(author, steps)
         .thenCompose(
             friends ->
-                Futures.present(
+                Maybe.present(
                     friends,
                     friend ->
                         documents
@@ -84,14 +86,14 @@ public record Gifts(
     Set<AccountId> fresh = newcomers.stream().map(Dossier::id).collect(toSet());
     return newcomers.isEmpty()
         ? Futures.done()
-        : Futures.discard(
+        : Tasks.discard(
             Futures.map(
                 friends,
                 author -> passOn(author, fresh.contains(author.id()) ? friends : newcomers)));
   }
 
   private CompletableFuture<Optional<List<Void>>> passOn(Dossier author, List<Dossier> readers) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         keyrings.outline(author.id(), OwnKeys.ringOf(FRIENDS_OF_FRIENDS)),
         ring -> {
           List<Dossier> lacking =
@@ -99,8 +101,8 @@ public record Gifts(
                   .filter(it -> !ring.readers().contains(it.readingKey().id()))
                   .toList();
           return lacking.isEmpty()
-              ? Futures.none()
-              : Futures.ifPresent(
+              ? Maybe.none()
+              : Maybe.ifPresent(
                   keyrings.open(author.id(), OwnKeys.ringOf(FRIENDS_OF_FRIENDS)),
                   keys ->
                       Futures.map(

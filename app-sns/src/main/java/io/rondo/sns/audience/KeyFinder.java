@@ -1,18 +1,20 @@
 package io.rondo.sns.audience;
 
 import com.google.common.cache.CacheBuilder;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Household.Seat;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.ContentKey;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Keys;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -60,19 +62,19 @@ public final class KeyFinder {
   public CompletableFuture<Optional<ContentKey>> find(
       AccountId author, int steps, String id, boolean patient) {
     Wanted wanted = new Wanted(author, steps);
-    return Futures.orElse(
+    return Maybe.orElse(
         stored(wanted, id),
         () -> {
           CompletableFuture<Boolean> proof = attempt(wanted);
           return patient
-              ? proof.thenCompose(admitted -> admitted ? stored(wanted, id) : Futures.none())
-              : Futures.none();
+              ? proof.thenCompose(admitted -> admitted ? stored(wanted, id) : Maybe.none())
+              : Maybe.none();
         });
   }
 
   /** Returns the key that those in an audience now write their comments with. */
   public CompletableFuture<Optional<ContentKey>> current(AccountId author, int steps) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         keyrings.outline(author, OwnKeys.ringOf(steps)),
         ring -> find(author, steps, ring.current().get(0), true));
   }
@@ -83,7 +85,7 @@ public final class KeyFinder {
   }
 
   private CompletableFuture<Optional<ContentKey>> stored(Wanted wanted, String id) {
-    return Futures.orElse(
+    return Maybe.orElse(
         keyrings.find(wanted.author, OwnKeys.ringOf(wanted.steps), id),
         () ->
             received
@@ -122,7 +124,7 @@ public final class KeyFinder {
             .flatMap(holder -> holder.household().seats().stream())
             .filter(seat -> seat.card().isPresent())
             .toList();
-    return Futures.discard(
+    return Tasks.discard(
         Futures.map(
             devices,
             device ->
@@ -142,6 +144,6 @@ public final class KeyFinder {
         .thenApply(challenge -> Proof.of(pen.device(), examiner.id(), challenge, steps, chain))
         .thenCompose(
             proof ->
-                pen.node().request(node, Proof.examinationBy(examiner.id()), Cbor.encode(proof)));
+                pen.node().request(node, Proof.examinationBy(examiner.id()), Format.encode(proof)));
   }
 }

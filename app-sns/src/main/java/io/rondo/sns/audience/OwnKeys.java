@@ -14,10 +14,11 @@ import io.rondo.sns.account.Self;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Batches;
 import io.rondo.sns.record.ContentKey;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Keys;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Readers;
+import io.rondo.sns.record.Tasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -48,8 +49,8 @@ public final class OwnKeys {
 
   /** Seals an audience's key to its newcomers, or replaces it, if it has one and that is due. */
   public CompletableFuture<Void> tend(int steps) {
-    return Futures.discard(
-        Futures.ifPresent(
+    return Tasks.discard(
+        Maybe.ifPresent(
             keyrings.outline(self.id(), ringOf(steps)),
             ring ->
                 readers(steps, false, false)
@@ -61,7 +62,7 @@ public final class OwnKeys {
                                         .map(Keys::barred)
                                         .equals(Optional.of(wanted.barred()))
                                     && ring.readers().equals(idsOf(wanted))
-                                ? Futures.none()
+                                ? Maybe.none()
                                 : renewals.submit(steps, false).thenApply(Optional::of))));
   }
 

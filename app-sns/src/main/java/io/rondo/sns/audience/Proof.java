@@ -8,7 +8,7 @@ import io.rondo.core.transport.Protocol;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
 import io.rondo.sns.account.Dossier;
-import io.rondo.sns.record.Cbor;
+import io.rondo.sns.record.Format;
 import java.util.List;
 
 /**
@@ -51,7 +51,7 @@ record Proof(String challenge, int steps, List<AccountId> chain, NodeId device, 
 
   private static byte[] signed(
       NodeId examiner, String challenge, int steps, List<AccountId> chain) {
-    return Cbor.encode(List.of(examiner, challenge, steps, chain));
+    return Format.encode(List.of(examiner, challenge, steps, chain));
   }
 
   AccountId author() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Sets;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Community;
 import io.rondo.sns.PostId;
@@ -12,7 +13,7 @@ import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.community.Charter.Status;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -140,7 +141,7 @@ final class Administration {
                         roster ->
                             foundation.me().equals(roster.charter().successor())
                                 ? keys.succeed(roster).thenApply(Optional::of)
-                                : Futures.none()))
+                                : Maybe.none()))
         .thenCompose(written -> claim(name))
         .thenCompose(claimed -> foundation.notices().flash(name.door(), replaced(predecessor)));
   }

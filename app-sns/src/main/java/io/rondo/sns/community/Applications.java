@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.rondo.core.Registration;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Tasks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ final class Applications {
   }
 
   private CompletableFuture<Void> change(Consumer<Map<Name, Application>> edit) {
-    return Futures.discard(
+    return Tasks.discard(
         foundation
             .documents()
             .update(

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Event;
 import io.rondo.sns.PostId;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Tasks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +73,7 @@ final class Caretaker implements Registration {
   private synchronized void follow(Map<Name, Application> now) {
     own = closed ? Map.of() : now;
     for (Name gone : List.copyOf(Sets.difference(doors.keySet(), own.keySet()))) {
-      Futures.background(
+      Tasks.background(
           "ending a watch", requireNonNull(doors.remove(gone)).thenAccept(Registration::close));
     }
     for (Name name : List.copyOf(Sets.difference(own.keySet(), doors.keySet()))) {
@@ -87,13 +88,13 @@ final class Caretaker implements Registration {
                     }
                   });
       doors.put(name, watch);
-      Futures.background("watching " + name, watch.whenComplete((ready, failure) -> visit(name)));
+      Tasks.background("watching " + name, watch.whenComplete((ready, failure) -> visit(name)));
     }
   }
 
   private void visit(Name name) {
     if (!closed) {
-      Futures.background("tending " + name, rounds.submit(name, name));
+      Tasks.background("tending " + name, rounds.submit(name, name));
     }
   }
 

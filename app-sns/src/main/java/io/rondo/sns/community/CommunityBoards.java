@@ -6,7 +6,7 @@ import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.post.Boards;
 import io.rondo.sns.record.ContentKey;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -31,7 +31,7 @@ record CommunityBoards(Rosters rosters, CommunityKeys keys) implements Boards {
   @Override
   public CompletableFuture<Optional<ContentKey>> readingKey(
       String community, AccountId author, String keyId) {
-    return Futures.ifPresent(readable(community), roster -> keys.find(roster, author, keyId));
+    return Maybe.ifPresent(readable(community), roster -> keys.find(roster, author, keyId));
   }
 
   @Override
@@ -45,7 +45,7 @@ record CommunityBoards(Rosters rosters, CommunityKeys keys) implements Boards {
     try {
       return rosters.find(Name.of(community)).thenApply(found -> found.filter(Roster::isReadable));
     } catch (IllegalArgumentException e) {
-      return Futures.none();
+      return Maybe.none();
     }
   }
 }

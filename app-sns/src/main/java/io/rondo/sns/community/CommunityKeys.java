@@ -4,16 +4,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.PublicIdentity;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.record.ContentKey;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings.Outline;
 import io.rondo.sns.record.Keys;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Readers;
+import io.rondo.sns.record.Tasks;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +45,7 @@ final class CommunityKeys {
   /** Returns a key that only present members have, or none in an open community. */
   CompletableFuture<Optional<ContentKey>> current(Roster roster) {
     if (!roster.charter().isClosed()) {
-      return Futures.none();
+      return Maybe.none();
     }
     CompletableFuture<List<PublicIdentity>> members = readingKeys(roster.members(), true);
     CompletableFuture<Optional<Outline>> outline =
@@ -95,8 +97,8 @@ final class CommunityKeys {
 
   /** Returns the key of something that {@code author} has written. */
   CompletableFuture<Optional<ContentKey>> find(Roster roster, AccountId author, String id) {
-    return Futures.orElse(
-        Futures.orElse(
+    return Maybe.orElse(
+        Maybe.orElse(
             inherited(roster).thenApply(found -> found.flatMap(keys -> keys.find(id))),
             () -> ofThisTerm(roster, id)),
         () -> foundation.keyrings().find(author, roster.charter().interimRing(), id));
@@ -109,7 +111,7 @@ final class CommunityKeys {
   private CompletableFuture<Optional<Keys>> inherited(Roster roster) {
     Locked locked = roster.charter().inherited();
     return locked == null
-        ? Futures.none()
+        ? Maybe.none()
         : ofThisTerm(roster, locked.key())
             .thenApply(
                 key -> key.flatMap(it -> locked.open(it, roster.charter().ring(), Keys.class)));
@@ -118,7 +120,7 @@ final class CommunityKeys {
   /** Brings this administrator's keyring into line with the list as it is on the ring. */
   CompletableFuture<Void> renew(Name name, Charter charter) {
     return charter.isClosed()
-        ? Futures.discard(
+        ? Tasks.discard(
             foundation
                 .keyrings()
                 .keyFor(
@@ -138,7 +140,7 @@ final class CommunityKeys {
             .keyrings()
             .keyFor(charter.ring(), () -> readers(charter))
             .thenApply(Optional::of)
-        : Futures.none();
+        : Maybe.none();
   }
 
   /** Returns the charter with which this member takes over, and which carries every older key. */
@@ -175,7 +177,7 @@ final class CommunityKeys {
   }
 
   private CompletableFuture<List<ContentKey>> interimKeys(Charter charter) {
-    return Futures.present(
+    return Maybe.present(
             charter.everAdmitted(),
             writer -> foundation.keyrings().open(writer, charter.interimRing()))
         .thenApply(
@@ -185,10 +187,10 @@ final class CommunityKeys {
 
   private CompletableFuture<List<PublicIdentity>> readingKeys(
       Collection<AccountId> members, boolean fresh) {
-    return Futures.present(
+    return Maybe.present(
         members,
         member ->
-            Futures.ifPresent(
+            Maybe.ifPresent(
                 foundation.accounts().get(member, fresh),
                 account ->
                     rosters

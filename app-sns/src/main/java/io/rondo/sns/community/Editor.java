@@ -3,13 +3,13 @@ package io.rondo.sns.community;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Multimaps;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.community.Revision.Link;
 import io.rondo.sns.community.Tips.Tip;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Numbers;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,7 @@ record Editor(Foundation foundation, Shelves shelves, Tips tips) {
             Stream.concat(direct.stream(), remote).distinct().toList());
     long latest = direct.stream().mapToLong(link -> link.id().number()).max().orElse(0);
     long number = Numbers.after(latest, foundation.feeds().nextNumber());
-    Link link = new Link(new PostId(foundation.me(), number), Cbor.digest(revision));
+    Link link = new Link(new PostId(foundation.me(), number), Format.digest(revision));
     Tip tip = new Tip(title, link, replacedBy(revision, before), text.isBlank());
     return shelves
         .put(roster, link.document(), revision)

@@ -4,11 +4,12 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.sns.PostId;
 import io.rondo.sns.Wiki;
 import io.rondo.sns.community.Revision.Link;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
+import io.rondo.sns.record.Maybe;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class History {
   CompletableFuture<List<Entry>> find(Set<PostId> ids) {
     List<Link> links = known.stream().filter(link -> ids.contains(link.id())).toList();
     if (links.size() >= ids.size()) {
-      return Futures.present(links, this::read);
+      return Maybe.present(links, this::read);
     }
     return newest(Wiki.MAX_HISTORY, Collections.min(ids).number())
         .thenApply(all -> all.stream().filter(it -> ids.contains(it.link.id())).toList());
@@ -103,7 +104,7 @@ final class History {
         .thenApply(
             versions ->
                 versions.stream()
-                    .filter(it -> it.page().equals(page) && Cbor.digest(it).equals(link.digest()))
+                    .filter(it -> it.page().equals(page) && Format.digest(it).equals(link.digest()))
                     .findFirst()
                     .map(revision -> new Entry(link, revision)));
   }

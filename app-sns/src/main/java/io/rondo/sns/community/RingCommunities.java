@@ -3,6 +3,7 @@ package io.rondo.sns.community;
 import static java.util.Comparator.comparing;
 
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
 import io.rondo.sns.Communities;
@@ -16,7 +17,7 @@ import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.Wiki;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -123,7 +124,7 @@ public final class RingCommunities implements Communities {
                     .distinct()
                     .sorted(comparing(Name::folded))
                     .toList())
-        .thenCompose(names -> Futures.present(names, rosters::find))
+        .thenCompose(names -> Maybe.present(names, rosters::find))
         .thenApply(found -> found.stream().map(Roster::view).toList());
   }
 

@@ -8,6 +8,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Share;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
@@ -19,9 +20,9 @@ import io.rondo.sns.community.Ledger.Deposit;
 import io.rondo.sns.community.Ledger.Release;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.member.Seals;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Limits;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Sealed;
 import java.util.Collection;
 import java.util.List;
@@ -92,7 +93,7 @@ final class RingSecrets implements SharedSecrets {
     List<Share> shares = Share.split(secret, needed, holders.size());
     PostId id = new PostId(foundation.me(), foundation.feeds().nextNumber());
     Deposit deposit =
-        new Deposit(id, title, needed, holders, shares.stream().map(Cbor::digest).toList());
+        new Deposit(id, title, needed, holders, shares.stream().map(Format::digest).toList());
     return rosters
         .forWriting(community)
         .thenCompose(
@@ -173,7 +174,7 @@ final class RingSecrets implements SharedSecrets {
         .thenCompose(
             books -> {
               Deposit deposit = books.deposit(secret);
-              return Futures.present(
+              return Maybe.present(
                       books.sources(deposit, foundation.me()),
                       it -> shareOf(it, books.roster, deposit))
                   .thenApply(
@@ -213,7 +214,7 @@ final class RingSecrets implements SharedSecrets {
   private CompletableFuture<Optional<Share>> ownShare(Roster roster, Deposit deposit) {
     int place = deposit.holders().indexOf(foundation.me());
     if (place < 0) {
-      return Futures.none();
+      return Maybe.none();
     }
     return shelves
         .read(roster, deposit.id().author(), sharesOf(deposit.id()), Shares.class)
@@ -224,10 +225,10 @@ final class RingSecrets implements SharedSecrets {
   private CompletableFuture<Optional<Share>> unseal(
       Stream<Sealed> versions, AccountId holder, Deposit deposit) {
     String digest = deposit.digests().get(deposit.holders().indexOf(holder));
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
             completedFuture(versions.findFirst()),
             it -> seals.open(it, sharesOf(deposit.id()), Share.class))
-        .thenApply(found -> found.filter(share -> Cbor.digest(share).equals(digest)));
+        .thenApply(found -> found.filter(share -> Format.digest(share).equals(digest)));
   }
 
   private CompletableFuture<Books> ownBooks() {

@@ -10,8 +10,8 @@ import io.rondo.sns.WikiPage;
 import io.rondo.sns.WikiRevision;
 import io.rondo.sns.community.Tips.Tip;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Limits;
+import io.rondo.sns.record.Maybe;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -121,7 +121,7 @@ final class RingWiki implements Wiki {
   }
 
   private CompletableFuture<List<WikiRevision>> views(List<History.Entry> entries) {
-    return Futures.present(
+    return Maybe.present(
         entries,
         entry -> {
           PostId id = entry.link().id();

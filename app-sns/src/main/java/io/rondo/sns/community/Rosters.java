@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Person;
 import io.rondo.sns.PostId;
@@ -15,7 +16,7 @@ import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.Standing;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,7 +102,7 @@ final class Rosters {
         .list(name.door())
         .thenCompose(
             notices ->
-                Futures.ifPresent(
+                Maybe.ifPresent(
                     own.thenCompose(mine -> claims.thenCompose(all -> choose(name, mine, all))),
                     choice -> seat(name, choice, notices).thenApply(Optional::of)));
   }
@@ -128,14 +129,14 @@ final class Rosters {
   }
 
   private CompletableFuture<Optional<Office>> officeFrom(AccountId claimant, Name name) {
-    return Futures.ifPresent(officeOf(claimant, name), first -> last(first, name))
+    return Maybe.ifPresent(officeOf(claimant, name), first -> last(first, name))
         .thenApply(found -> found.filter(office -> !office.charter.ended()));
   }
 
   /** Follows the successors who have taken over. Terms rise, so it cannot go in a circle. */
   private CompletableFuture<Optional<Office>> last(Office office, Name name) {
     Charter charter = office.charter;
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
             completedFuture(Optional.ofNullable(charter.successor())), heir -> officeOf(heir, name))
         .thenCompose(
             found ->
@@ -147,7 +148,7 @@ final class Rosters {
   }
 
   private CompletableFuture<Optional<Office>> officeOf(AccountId account, Name name) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         inGoodStanding(account),
         holder ->
             charterOf(account, name).thenApply(found -> found.map(it -> new Office(holder, it))));
@@ -157,14 +158,14 @@ final class Rosters {
     Office office = choice.office;
     List<AccountId> callers = notices.stream().map(PostId::author).distinct().toList();
     CompletableFuture<Door.Callers> door =
-        Futures.present(
+        Maybe.present(
                 callers,
                 caller ->
                     applications
                         .of(caller, name)
                         .thenApply(found -> found.map(it -> Map.entry(caller, it))))
             .thenApply(applied -> new Door.Callers(notices, ImmutableMap.copyOf(applied)));
-    return Futures.present(
+    return Maybe.present(
             ImmutableSet.copyOf(Iterables.concat(office.charter.members(), callers)),
             this::inGoodStanding)
         .thenCombine(

@@ -4,10 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.member.Foundation;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
+import io.rondo.sns.record.Maybe;
+import io.rondo.sns.record.Tasks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +33,7 @@ final class Shelves {
         .documents()
         .read(owner, roster.document(what), Locked.class)
         .thenCompose(
-            versions -> Futures.present(versions, it -> open(roster, owner, what, it, type)));
+            versions -> Maybe.present(versions, it -> open(roster, owner, what, it, type)));
   }
 
   /** Reads one document of each of {@code owners}. */
@@ -63,14 +65,14 @@ final class Shelves {
   /** Replaces one of this account's documents by what {@code fold} makes of its versions. */
   <T> CompletableFuture<Void> update(
       Roster roster, String what, Class<T> type, Function<List<T>, T> fold) {
-    return Futures.discard(
+    return Tasks.discard(
         foundation
             .documents()
             .revise(
                 roster.document(what),
                 Locked.class,
                 versions ->
-                    Futures.present(versions, it -> open(roster, foundation.me(), what, it, type))
+                    Maybe.present(versions, it -> open(roster, foundation.me(), what, it, type))
                         .thenCompose(values -> lock(roster, what, fold.apply(values)))
                         .thenApply(Optional::of)));
   }
@@ -86,7 +88,7 @@ final class Shelves {
         ? keys.find(roster, owner, locked.key())
             .thenApply(
                 key -> key.flatMap(it -> locked.open(it, contextOf(roster, owner, what), type)))
-        : completedFuture(Cbor.decode(locked.bytes(), type));
+        : completedFuture(Format.decode(locked.bytes(), type));
   }
 
   private static String contextOf(Roster roster, AccountId owner, String what) {

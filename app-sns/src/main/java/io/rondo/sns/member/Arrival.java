@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Lists;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.Secret;
@@ -22,7 +23,6 @@ import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.Admission;
 import io.rondo.sns.account.Certificate;
 import io.rondo.sns.account.Root;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Pen;
 import java.util.List;
 import java.util.Queue;

@@ -3,6 +3,7 @@ package io.rondo.sns.member;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.sns.Account;
 import io.rondo.sns.People;
 import io.rondo.sns.Post;
@@ -10,7 +11,6 @@ import io.rondo.sns.PostPage;
 import io.rondo.sns.Upload;
 import io.rondo.sns.member.Archive.Entry;
 import io.rondo.sns.member.Archive.File;
-import io.rondo.sns.record.Futures;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

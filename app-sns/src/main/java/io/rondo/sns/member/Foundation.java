@@ -3,6 +3,7 @@ package io.rondo.sns.member;
 import com.google.common.collect.Lists;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Event;
 import io.rondo.sns.account.Accounts;
@@ -25,12 +26,12 @@ import io.rondo.sns.record.Catalog;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Estate;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Keyrings;
 import io.rondo.sns.record.Leftovers;
 import io.rondo.sns.record.Listeners;
 import io.rondo.sns.record.Notices;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import io.rondo.sns.record.Uploads;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -209,7 +210,7 @@ public final class Foundation implements Registration {
   }
 
   CompletableFuture<Void> prepareToLeave() {
-    return Futures.discard(Futures.map(farewells, 1, step -> Futures.discard(step.get())));
+    return Tasks.discard(Futures.map(farewells, 1, step -> Tasks.discard(step.get())));
   }
 
   /** Has something closed with the member, or now if that is closed already. */

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.Account;
 import io.rondo.sns.Upload;
 import io.rondo.sns.foaf.FoafProfile;
 import io.rondo.sns.member.Archive.Entry;
 import io.rondo.sns.member.Archive.File;
-import io.rondo.sns.record.Futures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

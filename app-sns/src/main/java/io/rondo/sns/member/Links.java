@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.UnreachableException;
@@ -19,14 +20,13 @@ import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.account.Certificate;
 import io.rondo.sns.account.Household;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
+import io.rondo.sns.record.Tasks;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -69,12 +69,12 @@ final class Links implements Registration {
   private boolean grant(Invitation code, NodeId ticket, byte[] bytes) {
     byte[] secret = code.ticket().reveal().getBytes(UTF_8);
     Optional<Plea> plea =
-        Cbor.decode(bytes, Plea.class)
+        Format.decode(bytes, Plea.class)
             .filter(it -> MessageDigest.isEqual(it.ticket.getBytes(UTF_8), secret));
     if (plea.isEmpty() || !spend(ticket) || parts.clock().instant().isAfter(code.expires())) {
       return false;
     }
-    Futures.on(parts.node(), add(plea.get().device)).join();
+    Tasks.on(parts.node(), add(plea.get().device)).join();
     return true;
   }
 
@@ -102,12 +102,11 @@ final class Links implements Registration {
   }
 
   static CompletableFuture<Void> ask(Node node, Invitation code, Certificate device) {
-    byte[] plea = Cbor.encode(new Plea(code.ticket().reveal(), device));
+    byte[] plea = Format.encode(new Plea(code.ticket().reveal(), device));
     return node.request(code.through(), protocolOf(Identity.of(code.ticket()).id()), plea)
         .exceptionallyCompose(
             failure -> {
-              Throwable cause =
-                  failure instanceof CompletionException ? failure.getCause() : failure;
+              Throwable cause = Futures.cause(failure);
               return cause instanceof RefusedException || cause instanceof UnreachableException
                   ? completedFuture(false)
                   : failedFuture(failure);

@@ -3,6 +3,7 @@ package io.rondo.sns.member;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.Account;
 import io.rondo.sns.Club;
@@ -19,7 +20,6 @@ import io.rondo.sns.account.Household.Seat;
 import io.rondo.sns.account.Stated;
 import io.rondo.sns.foaf.FoafPerson;
 import io.rondo.sns.foaf.FoafProfile;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.StoredFile;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
-import io.rondo.sns.record.Cbor;
+import io.rondo.sns.record.Format;
 import io.rondo.sns.record.Sealed;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +36,6 @@ public final class Seals {
     return foundation
         .readingKeys()
         .open(envelope.reader(), context.getBytes(UTF_8), envelope.bytes())
-        .thenApply(opened -> opened.flatMap(bytes -> Cbor.decode(bytes, type)));
+        .thenApply(opened -> opened.flatMap(bytes -> Format.decode(bytes, type)));
   }
 }

@@ -3,6 +3,7 @@ package io.rondo.sns.member;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
@@ -16,7 +17,8 @@ import io.rondo.sns.audience.Gifts;
 import io.rondo.sns.audience.OwnKeys;
 import io.rondo.sns.post.Subscriptions;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
+import io.rondo.sns.record.Tasks;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +55,7 @@ final class Upkeep implements Registration {
         run()
             .exceptionallyCompose(
                 failure ->
-                    failure.getCause() instanceof SnsException
+                    Futures.cause(failure) instanceof SnsException
                         ? Futures.done()
                         : failedFuture(failure))
             .thenCompose(settled -> parts.leftovers().start())
@@ -64,7 +66,7 @@ final class Upkeep implements Registration {
     Event event = new Event.PersonChanged(account);
     parts.events().tell(event);
     // Told again after the round, which may bring another device's facts or a new friend's posts.
-    Futures.background("upkeep", run().thenRun(() -> parts.events().tell(event)));
+    Tasks.background("upkeep", run().thenRun(() -> parts.events().tell(event)));
   }
 
   /** Completes after a round that starts after this call. */
@@ -104,7 +106,7 @@ final class Upkeep implements Registration {
    * Endorses those who have used our invitations, and closes those and any that end by {@code now}.
    */
   CompletableFuture<Void> settleTickets(Instant now) {
-    return Futures.present(
+    return Maybe.present(
             parts.self().facts().tickets().entrySet(),
             ticket -> {
               boolean over = !ticket.getValue().isAfter(now);
@@ -150,7 +152,7 @@ final class Upkeep implements Registration {
   /** Stops stating a friendship that the other has ended, so that they cannot resume it alone. */
   private CompletableFuture<Void> acceptEnds() {
     List<AccountId> ended = parts.requests().ended();
-    return Futures.present(ended, parts.accounts()::fresh)
+    return Maybe.present(ended, parts.accounts()::fresh)
         .thenCompose(
             others ->
                 change(
@@ -158,7 +160,7 @@ final class Upkeep implements Registration {
                         .filter(other -> !other.knows().contains(parts.me()))
                         .map(other -> moving(other.id(), Tie.FRIEND, Tie.NONE))
                         .toList()))
-        .thenCompose(changed -> Futures.discard(Futures.map(ended, parts.requests()::dismissEnd)));
+        .thenCompose(changed -> Tasks.discard(Futures.map(ended, parts.requests()::dismissEnd)));
   }
 
   private CompletableFuture<Void> welcome(List<Dossier> friends) {

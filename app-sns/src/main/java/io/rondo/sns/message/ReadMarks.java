@@ -7,7 +7,7 @@ import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.member.Seals;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Sealed;
 import java.util.List;
 import java.util.Map;
@@ -51,14 +51,14 @@ final class ReadMarks {
   private CompletableFuture<Optional<Sealed>> with(Map<AccountId, PostId> marks, PostId message) {
     PostId before = marks.put(message.author(), message);
     return before != null && before.compareTo(message) >= 0
-        ? Futures.none()
+        ? Maybe.none()
         : seals
             .seal(foundation.me(), DOCUMENT, new Marks(List.copyOf(marks.values())))
             .thenApply(Optional::of);
   }
 
   private CompletableFuture<Map<AccountId, PostId>> merge(List<Sealed> versions) {
-    return Futures.present(versions, envelope -> seals.open(envelope, DOCUMENT, Marks.class))
+    return Maybe.present(versions, envelope -> seals.open(envelope, DOCUMENT, Marks.class))
         .thenApply(
             all ->
                 all.stream()

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Conversation;
 import io.rondo.sns.Message;
@@ -21,8 +22,8 @@ import io.rondo.sns.member.Foundation;
 import io.rondo.sns.member.Seals;
 import io.rondo.sns.record.Batches;
 import io.rondo.sns.record.FeedReader;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Limits;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Numbers;
 import io.rondo.sns.record.Sealed;
 import java.util.Iterator;
@@ -129,7 +130,7 @@ public final class RingMessages implements Messages {
             read ->
                 partners.thenCompose(
                     notices ->
-                        Futures.present(
+                        Maybe.present(
                             Stream.concat(
                                     notices.stream().map(PostId::author), read.keySet().stream())
                                 .distinct()
@@ -145,7 +146,7 @@ public final class RingMessages implements Messages {
   }
 
   private CompletableFuture<Optional<Conversation>> conversation(AccountId other, PostId mark) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         heard(other),
         person ->
             since(mark)
@@ -182,8 +183,8 @@ public final class RingMessages implements Messages {
 
   private CompletableFuture<Optional<Message>> firstOf(Iterator<PostId> ids, AccountId other) {
     return ids.hasNext()
-        ? Futures.orElse(open(ids.next(), other), () -> firstOf(ids, other))
-        : Futures.none();
+        ? Maybe.orElse(open(ids.next(), other), () -> firstOf(ids, other))
+        : Maybe.none();
   }
 
   @Override
@@ -211,7 +212,7 @@ public final class RingMessages implements Messages {
                               reader.hasNext()
                                   ? Optional.of(ids.get(ids.size() - 1))
                                   : Optional.empty();
-                          return Futures.present(ids, id -> open(id, other))
+                          return Maybe.present(ids, id -> open(id, other))
                               .thenApply(messages -> new MessagePage(messages, next));
                         }));
   }
@@ -273,7 +274,7 @@ public final class RingMessages implements Messages {
   private CompletableFuture<Optional<Message>> open(PostId id, AccountId other) {
     boolean own = id.author().equals(me);
     AccountId to = own ? other : me;
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
             foundation.documents().newest(id.author(), documentOf(id, to), Letter.class),
             it -> seals.open(own ? it.forSender : it.forRecipient, contextOf(id, to), Body.class))
         .thenApply(found -> found.map(body -> new Message(id, body.text)));

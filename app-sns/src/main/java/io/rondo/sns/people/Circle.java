@@ -3,13 +3,13 @@ package io.rondo.sns.people;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Standing;
 import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Roll;
-import io.rondo.sns.record.Cbor;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -151,6 +151,6 @@ public final class Circle {
                 it ->
                     stamps.put(
                         id.toString(), List.of(it.statement().stamp(), it.statement().basis()))));
-    return Cbor.digest(stamps);
+    return Format.digest(stamps);
   }
 }

@@ -19,7 +19,7 @@ import io.rondo.sns.account.Accounts;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Facts.Tie;
 import io.rondo.sns.account.Self;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.StoredFile;
 import io.rondo.sns.record.Uploads;
 import java.util.List;
@@ -53,11 +53,11 @@ public record Friendships(
 
   @Override
   public CompletableFuture<Optional<Upload>> picture(AccountId id) {
-    return Futures.ifPresent(
-        Futures.ifPresent(persons.shown(id), shown -> accounts.get(id)),
+    return Maybe.ifPresent(
+        Maybe.ifPresent(persons.shown(id), shown -> accounts.get(id)),
         account -> {
           StoredFile picture = account.statement().picture();
-          return picture == null ? Futures.none() : files.get(id, picture);
+          return picture == null ? Maybe.none() : files.get(id, picture);
         });
   }
 
@@ -77,7 +77,7 @@ public record Friendships(
   public CompletableFuture<List<Person>> requests() {
     return notices
         .refresh()
-        .thenCompose(read -> Futures.present(notices.asking(), accounts::fresh))
+        .thenCompose(read -> Maybe.present(notices.asking(), accounts::fresh))
         .thenCompose(senders -> only(Relation.ASKING, idsOf(senders)));
   }
 
@@ -153,9 +153,9 @@ public record Friendships(
 
   @Override
   public CompletableFuture<Optional<List<Person>>> pathTo(AccountId id) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         persons.path(self.id(), id, Audience.MAX_STEPS),
-        chain -> Futures.present(idsOf(chain), persons::get).thenApply(Optional::of));
+        chain -> Maybe.present(idsOf(chain), persons::get).thenApply(Optional::of));
   }
 
   @Override
@@ -164,7 +164,7 @@ public record Friendships(
         .circle(self.id(), new Audience.Steps(steps).steps(), List.of(), false)
         .thenCompose(
             circle ->
-                Futures.present(circle.steps().keySet(), persons::get)
+                Maybe.present(circle.steps().keySet(), persons::get)
                     .thenApply(
                         people ->
                             new FriendGraph(

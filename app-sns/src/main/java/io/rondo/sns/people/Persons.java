@@ -15,7 +15,7 @@ import io.rondo.sns.account.Admission;
 import io.rondo.sns.account.Dossier;
 import io.rondo.sns.account.Roll;
 import io.rondo.sns.account.Self;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -55,13 +55,13 @@ public final class Persons {
 
   private CompletableFuture<Optional<Person>> get(
       AccountId id, CompletableFuture<Roll> known, boolean fresh) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         accounts.get(id, fresh),
         account ->
             known.thenCompose(
                 roll -> {
                   if (!roll.concerns(account)) {
-                    return Futures.none();
+                    return Maybe.none();
                   }
                   boolean newcomer = roll.standingOf(account) == Standing.UNVOUCHED;
                   return (newcomer ? admission.freshRoll() : known)
@@ -88,7 +88,7 @@ public final class Persons {
 
   /** Returns some accounts, by name. */
   public CompletableFuture<List<Person>> all(Collection<AccountId> ids) {
-    return Futures.present(ids, this::get).thenApply(all -> all.stream().sorted(BY_NAME).toList());
+    return Maybe.present(ids, this::get).thenApply(all -> all.stream().sorted(BY_NAME).toList());
   }
 
   /** Fails unless this device may write, and its account is in good standing. */

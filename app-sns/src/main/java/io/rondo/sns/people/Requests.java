@@ -4,8 +4,8 @@ import io.rondo.core.Registration;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Notices;
+import io.rondo.sns.record.Tasks;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,7 @@ public final class Requests {
     return notices.watch(
         topicOf(self),
         notice ->
-            Futures.background(
+            Tasks.background(
                 "reading requests", refresh().thenRun(() -> listener.accept(notice.author()))));
   }
 

@@ -2,6 +2,7 @@ package io.rondo.sns.post;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
 import io.rondo.sns.Draft;
@@ -14,8 +15,8 @@ import io.rondo.sns.post.Article.Body;
 import io.rondo.sns.record.Batches;
 import io.rondo.sns.record.Documents;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Leftovers;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Uploads;
 import java.time.Instant;
 import java.util.List;
@@ -68,10 +69,10 @@ public final class Articles {
   }
 
   CompletableFuture<Optional<Article>> read(PostId id, boolean patient) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         persons.shown(id.author()),
         author ->
-            Futures.ifPresent(
+            Maybe.ifPresent(
                 documents.newest(id.author(), nameOf(id), Envelope.class),
                 envelope ->
                     envelopes
@@ -167,11 +168,11 @@ public final class Articles {
   }
 
   CompletableFuture<Optional<Upload>> download(PostId id, int index) {
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         read(id, true),
         article ->
             index >= 0 && index < article.body().files().size()
                 ? files.get(id.author(), article.body().files().get(index))
-                : Futures.none());
+                : Maybe.none());
   }
 }

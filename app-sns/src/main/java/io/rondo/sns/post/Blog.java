@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
 import io.rondo.sns.Comment;
@@ -20,8 +21,9 @@ import io.rondo.sns.Upload;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.FeedReader;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Pen;
+import io.rondo.sns.record.Tasks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,7 +72,7 @@ public final class Blog implements Posts {
 
   /** Runs the steps given to {@link #onOwnChange}. */
   public CompletableFuture<Void> followUp(PostId id, Optional<Post> post) {
-    return Futures.discard(Futures.map(followUps, step -> Futures.discard(step.apply(id, post))));
+    return Tasks.discard(Futures.map(followUps, step -> Tasks.discard(step.apply(id, post))));
   }
 
   private CompletableFuture<Post> followUp(Article article) {
@@ -158,7 +160,7 @@ public final class Blog implements Posts {
       Collection<AccountId> authors, Audience audience, int limit, Optional<PostId> next) {
     String feed = Articles.feedOf(audience);
     return page(
-        Futures.present(authors, persons::shown)
+        Maybe.present(authors, persons::shown)
             .thenCompose(
                 shown ->
                     feeds.read(Maps.toMap(Lists.transform(shown, Person::id), id -> feed), next)),
@@ -194,7 +196,7 @@ public final class Blog implements Posts {
           .next(limit)
           .thenCompose(
               ids ->
-                  Futures.present(ids, id -> articles.read(id, patient))
+                  Maybe.present(ids, id -> articles.read(id, patient))
                       .thenCompose(found -> take(ids, found, rounds)));
     }
 

@@ -15,8 +15,8 @@ import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Documents;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Leftovers;
+import io.rondo.sns.record.Maybe;
 import io.rondo.sns.record.Notices;
 import io.rondo.sns.record.Pen;
 import java.time.Instant;
@@ -65,7 +65,7 @@ public record Comments(
                     : thread(post)
                         .thenCompose(
                             all ->
-                                Futures.present(
+                                Maybe.present(
                                     CausalOrder.of(Maps.transformValues(all, Stored::after)),
                                     id -> open(found.get(), id, requireNonNull(all.get(id))))));
   }
@@ -75,9 +75,9 @@ public record Comments(
     if (envelope == null
         || !envelope.audience().equals(post.audience())
         || post.body().hidden().contains(id)) {
-      return Futures.none();
+      return Maybe.none();
     }
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         persons.shown(id.author()),
         author ->
             envelopes
@@ -102,7 +102,7 @@ public record Comments(
     if (wanted.isEmpty()) {
       return completedFuture(found);
     }
-    return Futures.present(
+    return Maybe.present(
             wanted,
             id ->
                 documents

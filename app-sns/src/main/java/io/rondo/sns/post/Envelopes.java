@@ -10,9 +10,9 @@ import io.rondo.sns.SnsException;
 import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.audience.KeyFinder;
 import io.rondo.sns.audience.OwnKeys;
-import io.rondo.sns.record.Cbor;
 import io.rondo.sns.record.ContentKey;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Format;
+import io.rondo.sns.record.Maybe;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +56,12 @@ public final class Envelopes {
     }
     return audience instanceof Audience.Board board
         ? boards().writingKey(board.community())
-        : Futures.none();
+        : Maybe.none();
   }
 
   /** The content is bound to its id, so nobody can republish it as their own. */
   static Envelope close(PostId id, Audience audience, Optional<ContentKey> key, Object content) {
-    byte[] bytes = Cbor.encode(content);
+    byte[] bytes = Format.encode(content);
     return new Envelope(
         audience.toString(),
         key.map(ContentKey::id).orElse(null),
@@ -76,17 +76,17 @@ public final class Envelopes {
     if (audience instanceof Audience.Steps near) {
       content =
           envelope.key() == null
-              ? Futures.none()
+              ? Maybe.none()
               : decrypt(id, envelope, finder.find(host, near.steps(), envelope.key(), patient));
     } else if (audience instanceof Audience.Board board) {
       content =
           boards()
               .shows(board.community(), id)
-              .thenCompose(shown -> shown ? openOnBoard(board, id, envelope) : Futures.none());
+              .thenCompose(shown -> shown ? openOnBoard(board, id, envelope) : Maybe.none());
     } else {
       content = completedFuture(Optional.of(envelope.content()));
     }
-    return content.thenApply(found -> found.flatMap(bytes -> Cbor.decode(bytes, type)));
+    return content.thenApply(found -> found.flatMap(bytes -> Format.decode(bytes, type)));
   }
 
   private CompletableFuture<Optional<byte[]>> openOnBoard(

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toCollection;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Event;
 import io.rondo.sns.PostId;
@@ -15,8 +16,8 @@ import io.rondo.sns.people.Persons;
 import io.rondo.sns.record.Batches;
 import io.rondo.sns.record.FeedReader;
 import io.rondo.sns.record.Feeds;
-import io.rondo.sns.record.Futures;
 import io.rondo.sns.record.Listeners;
+import io.rondo.sns.record.Tasks;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class Subscriptions implements Registration {
   public CompletableFuture<Void> update() {
     return update
         .get()
-        .thenCompose(all -> Futures.discard(Futures.map(all.values(), Feeds.Subscription::ready)));
+        .thenCompose(all -> Tasks.discard(Futures.map(all.values(), Feeds.Subscription::ready)));
   }
 
   private synchronized Map<AccountId, Feeds.Subscription> follow(List<Dossier> friends) {

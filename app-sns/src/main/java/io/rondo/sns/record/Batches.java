@@ -2,6 +2,7 @@ package io.rondo.sns.record;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rondo.core.async.Futures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.collect.Iterables;
 import io.rondo.core.BlobId;
 import io.rondo.core.SignedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.Identity;
 import io.rondo.core.identity.NodeId;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ public final class Catalog {
               }
               Page last = pages.remove(pages.size() - 1);
               return Futures.map(pages, page -> write(Integer.toString(page.before), page))
-                  .thenCompose(written -> Futures.discard(write(key, last)));
+                  .thenCompose(written -> Tasks.discard(write(key, last)));
             });
   }
 
@@ -101,10 +102,10 @@ public final class Catalog {
   private CompletableFuture<Optional<Page>> read(NodeId owner, String key) {
     return bucket
         .get(owner, key)
-        .thenApply(found -> found.flatMap(page -> Cbor.decode(page.value(), Page.class)));
+        .thenApply(found -> found.flatMap(page -> Format.decode(page.value(), Page.class)));
   }
 
   private CompletableFuture<Long> write(String key, Page page) {
-    return bucket.put(device, key, Cbor.encode(page));
+    return bucket.put(device, key, Format.encode(page));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.rondo.core.Registration;
 import io.rondo.core.SignedBucket;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import io.rondo.sns.AccountId;
 import java.util.Arrays;
@@ -32,7 +33,7 @@ public final class Documents {
   private static final class Revision {
     final Function<List<byte[]>, CompletableFuture<Optional<byte[]>>> fold;
     final List<Sheet> adopted;
-    CompletableFuture<Optional<byte[]>> outcome = Futures.none();
+    CompletableFuture<Optional<byte[]>> outcome = Maybe.none();
 
     Revision(
         Function<List<byte[]>, CompletableFuture<Optional<byte[]>>> fold, List<Sheet> adopted) {
@@ -63,7 +64,7 @@ public final class Documents {
   private CompletableFuture<Sheet> merged(AccountId account, String name) {
     return signers
         .devicesOf(account)
-        .thenCompose(devices -> Futures.present(devices, device -> sheetOf(device, name)))
+        .thenCompose(devices -> Maybe.present(devices, device -> sheetOf(device, name)))
         .thenApply(Sheet::merge);
   }
 
@@ -82,7 +83,7 @@ public final class Documents {
 
   /** Replaces one of this account's documents. */
   public CompletableFuture<Void> put(String name, Object value) {
-    return write(name, Cbor.encode(value));
+    return write(name, Format.encode(value));
   }
 
   /** Removes one of this account's documents. For other devices' copies, see {@link Leftovers}. */
@@ -91,7 +92,7 @@ public final class Documents {
   }
 
   private CompletableFuture<Void> write(String name, byte[] value) {
-    return Futures.discard(
+    return Tasks.discard(
         submit(name, new Revision(old -> completedFuture(Optional.of(value)), List.of())));
   }
 
@@ -116,7 +117,7 @@ public final class Documents {
                     .thenApply(
                         folded -> {
                           result.set(folded);
-                          return folded.map(Cbor::encode);
+                          return folded.map(Format::encode);
                         }),
             List.of());
     return submit(name, revision).thenApply(written -> requireNonNull(result.get()));
@@ -133,7 +134,7 @@ public final class Documents {
         .devicesOf(pen.account())
         .thenCompose(
             devices ->
-                Futures.present(devices, each -> each.equals(self) ? own : sheetOf(each, name)))
+                Maybe.present(devices, each -> each.equals(self) ? own : sheetOf(each, name)))
         .thenCompose(sheets -> own.thenCompose(mine -> fold(name, sheets, batch, mine.isEmpty())));
   }
 
@@ -159,7 +160,7 @@ public final class Documents {
             sheet.equals(before) && adopted.isEmpty()
                 ? Futures.done()
                 : (first ? catalog.add(new Catalog.Item(name, false)) : Futures.done())
-                    .thenCompose(listed -> bucket.put(pen.device(), name, Cbor.encode(sheet)))
+                    .thenCompose(listed -> bucket.put(pen.device(), name, Format.encode(sheet)))
                     .thenAccept(sequence -> {}));
   }
 
@@ -167,13 +168,13 @@ public final class Documents {
   CompletableFuture<Void> adopt(NodeId device, String name) {
     return sheetOf(device, name)
         .thenCompose(
-            sheet -> submit(name, new Revision(old -> Futures.none(), sheet.stream().toList())))
+            sheet -> submit(name, new Revision(old -> Maybe.none(), sheet.stream().toList())))
         .thenAccept(written -> {});
   }
 
   /** Empties this device's copy. */
   CompletableFuture<Void> erase(String name) {
-    return Futures.discard(bucket.put(pen.device(), name, REMOVED));
+    return Tasks.discard(bucket.put(pen.device(), name, REMOVED));
   }
 
   CompletableFuture<Boolean> isHeldBy(NodeId device, String name) {

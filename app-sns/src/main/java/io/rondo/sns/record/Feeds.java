@@ -3,6 +3,7 @@ package io.rondo.sns.record;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.PostId;
 import java.time.Duration;
@@ -68,7 +69,7 @@ public final class Feeds {
   }
 
   private CompletableFuture<Void> apply(String feed, List<Edit> batch) {
-    return Futures.discard(
+    return Tasks.discard(
         documents.revise(
             FeedHead.documentOf(feed),
             FeedHead.class,
@@ -139,14 +140,7 @@ public final class Feeds {
         .thenApply(sources -> new FeedReader(documents, sources, start));
   }
 
-  /** Tells {@code listener} of each later change; of a burst, at least the last 32. */
-  public CompletableFuture<Registration> watch(
-      AccountId account, String feed, Consumer<PostId> listener) {
-    return documents.watch(
-        account, FeedHead.documentOf(feed), FeedHead.class, new News(account, listener));
-  }
-
-  /** As {@link #watch}, and keeps the feed's start at hand for reading. */
+  /** Keeps a feed's start at hand, and tells of each later change; of a burst, the last 32. */
   public Subscription follow(AccountId account, String feed, Consumer<PostId> listener) {
     return new Subscription(
         documents.follow(
@@ -163,7 +157,7 @@ public final class Feeds {
 
     /** Completes when no later change can be missed. */
     public CompletableFuture<Void> ready() {
-      return Futures.discard(head.get());
+      return Tasks.discard(head.get());
     }
 
     @Override

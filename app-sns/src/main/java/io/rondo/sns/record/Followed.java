@@ -65,7 +65,7 @@ final class Followed<T> implements Registration {
   }
 
   private void onChange() {
-    Futures.background("following " + name, refresh.get());
+    Tasks.background("following " + name, refresh.get());
   }
 
   private CompletableFuture<List<T>> merge() {
@@ -90,7 +90,7 @@ final class Followed<T> implements Registration {
   private CompletableFuture<List<Sheet>> sheets() {
     return signers
         .devicesOf(account)
-        .thenCompose(ids -> Futures.present(mirrorsOf(ids), mirror -> mirror.get(false)));
+        .thenCompose(ids -> Maybe.present(mirrorsOf(ids), mirror -> mirror.get(false)));
   }
 
   private synchronized List<Mirror<Sheet>> mirrorsOf(List<NodeId> ids) {

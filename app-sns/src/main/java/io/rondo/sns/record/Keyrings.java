@@ -11,7 +11,6 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.identity.PublicIdentity;
 import io.rondo.sns.AccountId;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +76,7 @@ public final class Keyrings {
 
   /** Returns one key of a ring, with no round trip if it has been seen. */
   public CompletableFuture<Optional<ContentKey>> find(AccountId owner, String ring, String id) {
-    return Futures.orElse(
+    return Maybe.orElse(
         completedFuture(known(owner, ring).flatMap(keys -> keys.find(id))),
         () -> open(owner, ring).thenApply(found -> found.flatMap(keys -> keys.find(id))));
   }
@@ -95,11 +94,6 @@ public final class Keyrings {
                         new Outline(
                             versions.get(0).readers(),
                             versions.stream().map(Ring::current).toList())));
-  }
-
-  /** As {@link #keyFor(String, Supplier)}, where only this device decides who reads. */
-  public CompletableFuture<ContentKey> keyFor(String ring, Collection<PublicIdentity> readers) {
-    return keyFor(ring, () -> completedFuture(Readers.of(readers)));
   }
 
   /** As {@link #keysFor}, for the current key. */
@@ -169,7 +163,7 @@ public final class Keyrings {
         List.copyOf(readers.values()).parallelStream()
             .map(reader -> seal(name, reader, keys.current()))
             .toList());
-    byte[] locked = keys.current().encrypt(name.context(), Cbor.encode(keys));
+    byte[] locked = keys.current().encrypt(name.context(), Format.encode(keys));
     return Optional.of(new Ring(keys.current().id(), sound ? basis : now.digest(), seals, locked));
   }
 
@@ -207,6 +201,6 @@ public final class Keyrings {
                     .flatMap(keys -> keys.find(ring.current))
                     .or(() -> seal.open(own, name.context(), ContentKey.class)))
         .flatMap(key -> key.decrypt(name.context(), ring.keys))
-        .flatMap(bytes -> Cbor.decode(bytes, Keys.class));
+        .flatMap(bytes -> Format.decode(bytes, Keys.class));
   }
 }

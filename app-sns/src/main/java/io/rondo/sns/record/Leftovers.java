@@ -2,6 +2,7 @@ package io.rondo.sns.record;
 
 import io.rondo.core.BlobId;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.core.identity.NodeId;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +57,7 @@ public final class Leftovers {
         Listing.class,
         versions -> {
           if (entriesOf(versions).anyMatch(this::isOwn)) {
-            Futures.background("erasing leftovers", sweeps.get());
+            Tasks.background("erasing leftovers", sweeps.get());
           }
         });
   }
@@ -67,7 +68,7 @@ public final class Leftovers {
         .devicesOf(pen.account())
         .thenCompose(
             devices ->
-                Futures.present(
+                Maybe.present(
                     devices.stream().filter(it -> !it.equals(pen.device().id())).toList(),
                     device ->
                         holds
@@ -79,7 +80,7 @@ public final class Leftovers {
   }
 
   private CompletableFuture<Void> add(List<Leftover> found) {
-    return Futures.discard(
+    return Tasks.discard(
         documents.update(
             DOCUMENT,
             Listing.class,
@@ -90,7 +91,7 @@ public final class Leftovers {
 
   /** An entry that a concurrent version brings back is merely erased again. */
   private CompletableFuture<Void> sweep() {
-    return Futures.discard(
+    return Tasks.discard(
         documents.revise(
             DOCUMENT,
             Listing.class,
@@ -98,7 +99,7 @@ public final class Leftovers {
               List<Leftover> own = entriesOf(versions).filter(this::isOwn).toList();
               Listing rest = new Listing(entriesOf(versions).filter(it -> !isOwn(it)).toList());
               return own.isEmpty()
-                  ? Futures.none()
+                  ? Maybe.none()
                   : Futures.map(own, 8, it -> eraseOwn(it.item))
                       .thenApply(erased -> Optional.of(rest));
             }));

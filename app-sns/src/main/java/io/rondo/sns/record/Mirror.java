@@ -95,7 +95,7 @@ public final class Mirror<T> implements Registration {
   public synchronized void close() {
     closed = true;
     if (watch != null) {
-      Futures.background("ending a watch", watch.thenAccept(Registration::close));
+      Tasks.background("ending a watch", watch.thenAccept(Registration::close));
     }
   }
 }

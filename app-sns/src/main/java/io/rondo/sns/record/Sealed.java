@@ -14,12 +14,12 @@ import java.util.Optional;
 public record Sealed(NodeId reader, byte[] bytes) {
   /** Seals a value for use in one {@code context}. */
   public static Sealed of(PublicIdentity reader, String context, Object value) {
-    return new Sealed(reader.id(), reader.seal(context.getBytes(UTF_8), Cbor.encode(value)));
+    return new Sealed(reader.id(), reader.seal(context.getBytes(UTF_8), Format.encode(value)));
   }
 
   /** Opens it, if it is for one of {@code identities} and is what it should be. */
   public <T> Optional<T> open(Map<NodeId, Identity> identities, String context, Class<T> type) {
-    return open(identities, context.getBytes(UTF_8)).flatMap(value -> Cbor.decode(value, type));
+    return open(identities, context.getBytes(UTF_8)).flatMap(value -> Format.decode(value, type));
   }
 
   /** As {@link #open(Map, String, Class)}, for plain bytes. */

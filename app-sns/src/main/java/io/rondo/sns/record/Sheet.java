@@ -72,10 +72,10 @@ record Sheet(List<Version> versions) {
   }
 
   static <T> List<T> decode(List<byte[]> values, Class<T> type) {
-    return values.stream().flatMap(value -> Cbor.decode(value, type).stream()).toList();
+    return values.stream().flatMap(value -> Format.decode(value, type).stream()).toList();
   }
 
   static Optional<Sheet> parse(byte[] bytes) {
-    return Cbor.decode(bytes, Sheet.class);
+    return Format.decode(bytes, Sheet.class);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.rondo.core.BlobId;
 import io.rondo.core.BlobSource;
 import io.rondo.core.Blobs;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.InvalidRecordException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.identity.NodeId;
@@ -53,9 +54,9 @@ public final class Uploads {
         .devicesOf(owner)
         .thenCompose(
             devices -> {
-              CompletableFuture<Optional<byte[]>> found = Futures.none();
+              CompletableFuture<Optional<byte[]>> found = Maybe.none();
               for (NodeId device : devices) {
-                found = Futures.orElse(found, () -> fetch(device, file.blob()));
+                found = Maybe.orElse(found, () -> fetch(device, file.blob()));
               }
               return found;
             })
@@ -68,11 +69,11 @@ public final class Uploads {
 
   private CompletableFuture<Optional<byte[]>> fetch(NodeId device, BlobId blob) {
     BlobSource source = pen.node().blobs(BUCKET, device);
-    return Futures.ifPresent(
+    return Maybe.ifPresent(
         source.size(blob),
         size -> {
           if (size > Upload.MAX_BYTES + ContentKey.OVERHEAD) {
-            return Futures.none();
+            return Maybe.none();
           }
           ByteArrayOutputStream out = new ByteArrayOutputStream(size.intValue());
           return source
@@ -94,11 +95,10 @@ public final class Uploads {
     return fetch(device, blob)
         .exceptionallyCompose(
             failure ->
-                failure.getCause() instanceof InvalidRecordException
-                        || failure.getCause() instanceof UnavailableException
-                    ? Futures.none()
+                Futures.cause(failure) instanceof InvalidRecordException
+                        || Futures.cause(failure) instanceof UnavailableException
+                    ? Maybe.none()
                     : failedFuture(failure))
-        .thenCompose(
-            found -> found.isEmpty() ? Futures.done() : Futures.discard(store(found.get())));
+        .thenCompose(found -> found.isEmpty() ? Futures.done() : Tasks.discard(store(found.get())));
   }
 }

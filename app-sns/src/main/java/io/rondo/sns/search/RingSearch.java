@@ -9,6 +9,7 @@ import io.rondo.bloom.Document;
 import io.rondo.bloom.Hit;
 import io.rondo.bloom.Query;
 import io.rondo.bloom.SearchIndex;
+import io.rondo.core.async.Futures;
 import io.rondo.sns.AccountId;
 import io.rondo.sns.Audience;
 import io.rondo.sns.Event;
@@ -21,7 +22,8 @@ import io.rondo.sns.Profile;
 import io.rondo.sns.Search;
 import io.rondo.sns.member.Foundation;
 import io.rondo.sns.record.Batches;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
+import io.rondo.sns.record.Tasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -62,11 +64,11 @@ public final class RingSearch implements Search {
             .watch(
                 event -> {
                   if (event.equals(own)) {
-                    Futures.background("indexing the profile", profileIndexing.get());
+                    Tasks.background("indexing the profile", profileIndexing.get());
                   }
                 }));
     // The last run may have ended between a post and its entry.
-    Futures.background(
+    Tasks.background(
         "indexing the latest posts",
         foundation
             .blog()
@@ -123,7 +125,7 @@ public final class RingSearch implements Search {
         query,
         limit,
         (hit, wanted) ->
-            Futures.ifPresent(parse(hit, AccountId::parse), foundation.persons()::shown)
+            Maybe.ifPresent(parse(hit, AccountId::parse), foundation.persons()::shown)
                 .thenApply(found -> found.filter(it -> matches(wanted, textOf(it.profile())))));
   }
 
@@ -135,7 +137,7 @@ public final class RingSearch implements Search {
         query,
         limit,
         (hit, wanted) ->
-            Futures.ifPresent(parse(hit, PostId::parse), foundation.blog()::get)
+            Maybe.ifPresent(parse(hit, PostId::parse), foundation.blog()::get)
                 .thenApply(
                     found -> found.filter(it -> isPublic(it) && matches(wanted, textOf(it)))));
   }
@@ -167,7 +169,7 @@ public final class RingSearch implements Search {
       return completedFuture(
           Optional.of(parser.apply(hit.id())).filter(id -> id.toString().equals(hit.id())));
     } catch (IllegalArgumentException e) {
-      return Futures.none();
+      return Maybe.none();
     }
   }
 

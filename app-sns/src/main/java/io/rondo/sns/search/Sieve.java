@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.bloom.Hit;
 import io.rondo.bloom.Hits;
 import io.rondo.sns.Search;
-import io.rondo.sns.record.Futures;
+import io.rondo.sns.record.Maybe;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ final class Sieve<T> {
   CompletableFuture<Search.Results<T>> sift(Hits page) {
     hits += page.items().size();
     List<Hit> unseen = page.items().stream().filter(hit -> seen.add(hit.id())).toList();
-    return Futures.present(unseen, verify)
+    return Maybe.present(unseen, verify)
         .thenCompose(
             sound -> {
               found.addAll(sound);

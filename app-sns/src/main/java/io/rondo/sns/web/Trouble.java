@@ -1,11 +1,11 @@
 package io.rondo.sns.web;
 
 import com.google.common.base.Throwables;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.RondoException;
 import io.rondo.sns.SnsException;
 import io.rondo.sns.web.view.Words;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +21,7 @@ record Trouble(int status, String text, boolean shutOut) {
       String key = "error." + status;
       return new Trouble(status, words.say(words.has(key) ? key : "error.malformed"), false);
     }
-    Throwable cause = failure;
-    while (cause instanceof CompletionException && cause.getCause() != null) {
-      cause = cause.getCause();
-    }
+    Throwable cause = Futures.cause(failure);
     String detail = String.valueOf(cause.getMessage());
     if (cause instanceof Complaint complaint) {
       return new Trouble(complaint.status(), words.say(detail), false);

@@ -15,7 +15,7 @@ import io.rondo.sns.PostId;
 import io.rondo.sns.SimulatedTown;
 import io.rondo.sns.Town;
 import io.rondo.sns.account.Card;
-import io.rondo.sns.record.Cbor;
+import io.rondo.sns.record.Format;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,7 +59,7 @@ class ProofTest extends SimulatedTown {
 
   private boolean admits(Proof proof) {
     return sim.node(0)
-        .request(examinersNode, Proof.examinationBy(examiner), Cbor.encode(proof))
+        .request(examinersNode, Proof.examinationBy(examiner), Format.encode(proof))
         .join();
   }
 

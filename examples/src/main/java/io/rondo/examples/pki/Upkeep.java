@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 
 /** What a running CA does over and over: it keeps the ring fresh, and warns of expiries. */
-public final class Upkeep {
+final class Upkeep {
   private static final Duration WARNING_PERIOD = Duration.ofHours(1);
 
   private final Callable<List<CertificateAuthority>> authorities;
@@ -29,14 +29,14 @@ public final class Upkeep {
   private Set<String> troubles = Set.of();
 
   /** {@code authorities} is asked at each round, so that a new intermediate is served too. */
-  public Upkeep(Callable<List<CertificateAuthority>> authorities, Node node, Terminal terminal) {
+  Upkeep(Callable<List<CertificateAuthority>> authorities, Node node, Terminal terminal) {
     this.authorities = authorities;
     this.repository = Repository.on(node);
     this.terminal = terminal;
   }
 
   /** Does one round, and waits for it. Trouble is told once, and the next round tries again. */
-  public void run() {
+  void run() {
     Set<String> met = new LinkedHashSet<>();
     try {
       List<CertificateAuthority> all = authorities.call();

@@ -4,6 +4,7 @@ import static io.rondo.examples.home.NodeFolders.ROUTING;
 import static io.rondo.examples.node.Resident.LISTEN;
 
 import io.rondo.core.Node;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.error.WrongRoutingException;
@@ -22,7 +23,6 @@ import io.rondo.sns.web.Uplink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -77,7 +77,7 @@ final class HomeUplink implements Uplink, AutoCloseable {
         remember(running);
         return running.node();
       } catch (CompletionException e) {
-        Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+        Throwable cause = Futures.cause(e);
         if (round == CATCH_UP_ROUNDS || !overcome(cause)) {
           throw Advice.notIn(cause, home);
         }

@@ -26,7 +26,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
  * Turns members' Markdown into HTML that runs nothing and loads nothing: tags show as they were
  * typed, and an image becomes a link to it.
  */
-public final class Markdown {
+final class Markdown {
   /** The renderer recurses, so a deeper text is shown as it was typed. */
   private static final int MAX_DEPTH = 64;
 
@@ -42,12 +42,12 @@ public final class Markdown {
   private Markdown() {}
 
   /** Renders text whose links can only lead to the web or to a mail address. */
-  public static Content of(String text) {
+  static Content of(String text) {
     return of(text, name -> Optional.empty());
   }
 
   /** As {@link #of(String)}, where {@code pages} gives the URL for a link to a bare name. */
-  public static Content of(String text, Function<String, Optional<String>> pages) {
+  static Content of(String text, Function<String, Optional<String>> pages) {
     return output -> output.writeContent(html(text, pages));
   }
 
