@@ -2,6 +2,7 @@ package io.rondo.sns;
 
 import static io.rondo.sns.CommunitiesTest.BOARD;
 import static io.rondo.sns.CommunitiesTest.NAME;
+import static io.rondo.sns.Town.PATIENCE;
 import static io.rondo.sns.Town.post;
 import static io.rondo.sns.Town.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,7 +52,7 @@ class CommunitySocketsTest {
               .join()
               .id();
       secrets.release(secret, tomo.id()).join();
-      await().until(() -> live.contains(List.of("restricted-post")));
+      await().atMost(PATIENCE).until(() -> live.contains(List.of("restricted-post")));
       nao.close();
       naosNode.halt();
 

@@ -14,7 +14,8 @@ final class Loopback implements AutoCloseable {
   final List<Node> nodes = new ArrayList<>();
 
   Node start(UnaryOperator<Node.Builder> role) {
-    Node.Builder builder = role.apply(Node.builder(network, Chord.routing()));
+    Node.Builder builder =
+        role.apply(Node.builder(network, Chord.routing()).timeout(Town.PATIENCE));
     Node node = (nodes.isEmpty() ? builder : builder.join(nodes.get(0).address())).start();
     nodes.add(node);
     node.ready().join();

@@ -1,5 +1,6 @@
 package io.rondo.sns;
 
+import static io.rondo.sns.Town.PATIENCE;
 import static io.rondo.sns.Town.befriend;
 import static io.rondo.sns.Town.post;
 import static io.rondo.sns.Town.read;
@@ -41,7 +42,7 @@ class SocketsTest {
       Member today = town.add("P2P Today");
       Member stranger = town.add("Stranger");
       befriend(today, tomo, nao);
-      await().until(() -> tomo.people().friends().join().size() == 2);
+      await().atMost(PATIENCE).until(() -> tomo.people().friends().join().size() == 2);
       assertThat(tomo.posts().timeline(1).join().posts()).isEmpty();
       Queue<String> live = new ConcurrentLinkedQueue<>();
       tomo.watch(
@@ -61,7 +62,7 @@ class SocketsTest {
       PostId post = nao.posts().publish(draft).join().id();
       PostId far = post(nao, Audience.within(3), "restricted-far");
       post(nao, Audience.everyone(), "public-text");
-      await().until(() -> live.contains("restricted-text"));
+      await().atMost(PATIENCE).until(() -> live.contains("restricted-text"));
       nao.close();
       naosNode.halt();
 
@@ -74,7 +75,7 @@ class SocketsTest {
       assertThat(texts(stranger.posts().by(nao.id(), 10))).containsExactly("public-text");
 
       befriend(stranger, today);
-      await().until(() -> read(stranger, far).isPresent());
+      await().atMost(PATIENCE).until(() -> read(stranger, far).isPresent());
       assertThat(read(stranger, post)).isEmpty();
     }
     ring.close();

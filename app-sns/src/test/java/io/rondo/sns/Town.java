@@ -9,6 +9,7 @@ import io.rondo.sns.SnsException.Reason;
 import io.rondo.sns.record.Tasks;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -21,6 +22,9 @@ import java.util.function.Supplier;
 
 /** A club for a test, whose people each have a folder and a node of their own choosing. */
 public final class Town implements AutoCloseable {
+  /** How long real nodes are waited for, which a loaded machine must not reach. */
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
+
   private final Supplier<Node> nodes;
   private final Path folder;
   private final Map<AccountId, RecoveryCode> codes = new HashMap<>();

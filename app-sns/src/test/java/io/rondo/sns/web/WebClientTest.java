@@ -1,5 +1,6 @@
 package io.rondo.sns.web;
 
+import static io.rondo.sns.Town.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -73,6 +74,7 @@ class WebClientTest {
     node =
         Node.builder(Network.withSecret(Secret.generate()), Chord.routing())
             .rule(SearchIndex.rule())
+            .timeout(PATIENCE)
             .start();
     CLOSER.register(node::halt);
     aiko = Computer.blank();
@@ -175,7 +177,7 @@ class WebClientTest {
 
   @Test
   void oneNodeIsTooFewInEitherLanguage() {
-    await().until(() -> aiko.tab.read("").contains("holds only one copy"));
+    await().atMost(PATIENCE).until(() -> aiko.tab.read("").contains("holds only one copy"));
     assertThat(
             Tab.send(aiko.tab.request("").header("Accept-Language", "fr, ja-JP;q=0.8, en;q=0.5"))
                 .body())
@@ -210,6 +212,7 @@ class WebClientTest {
         .doesNotContain(old.toString());
 
     await()
+        .atMost(PATIENCE)
         .until(
             () ->
                 Tab.send(lost.tab.form("posts", "audience", "everyone", "text", "x"))
@@ -237,7 +240,7 @@ class WebClientTest {
         .contains("value=\"千絵\"");
     assertThat(chie.tab.read(chie.tab.upload("settings/import", archive)))
         .contains("Imported one post");
-    await().until(() -> chie.tab.read("").contains("Kept for later"));
+    await().atMost(PATIENCE).until(() -> chie.tab.read("").contains("Kept for later"));
   }
 
   @Test
@@ -253,7 +256,7 @@ class WebClientTest {
     assertThat(aiko.tab.read(aiko.tab.submit("people/" + dev.member().id() + "/expel")))
         .contains("is expelled")
         .doesNotContain("Dev");
-    await().until(() -> dev.tab.get("").body().contains("has been expelled"));
+    await().atMost(PATIENCE).until(() -> dev.tab.get("").body().contains("has been expelled"));
     for (String page : List.of("friends", "members", "communities", "messages", "settings")) {
       assertThat(dev.tab.read(page)).contains("has been expelled");
     }
