@@ -65,6 +65,10 @@ final class Connection implements Sockets.Receiver {
   private boolean heardSinceTick;
   private boolean sentSinceTick;
   private boolean flushDue;
+
+  /** Whether the last tick found nothing to wait for. Most connections are so, most of the time. */
+  private boolean resting;
+
   private boolean closed;
 
   Connection(Transport transport, Pool pool, @Nullable Address dialled, @Nullable Peer expected) {
@@ -327,6 +331,10 @@ final class Connection implements Sockets.Receiver {
       }
       return;
     }
+    if (resting && !heardSinceTick && !sentSinceTick) {
+      rest(peer);
+      return;
+    }
     if (!outbox.isEmpty() && ++unreadTicks > UNREAD_TICKS) {
       lose("it has stopped reading");
       return;
@@ -336,16 +344,28 @@ final class Connection implements Sockets.Receiver {
     }
     heardSinceTick = false;
     sentSinceTick = false;
+    resting = false;
     if (!calls.isEmpty() || inbox.isMidMessage() || pool.isWatching(this, peer)) {
       awaitSignOfLife();
       expireCalls();
     } else {
       silentTicks = 0;
-      if (serving == 0
-          && ++idleTicks > (pool.isUnwanted(this, peer) ? UNWANTED_IDLE_TICKS : IDLE_TICKS)) {
-        close(unreachable("the connection was idle"), false);
+      if (serving == 0) {
+        resting = outbox.isEmpty();
+        rest(peer);
       }
     }
+  }
+
+  private void rest(Peer other) {
+    if (++idleTicks > (pool.isUnwanted(this, other) ? UNWANTED_IDLE_TICKS : IDLE_TICKS)) {
+      close(unreachable("the connection was idle"), false);
+    }
+  }
+
+  /** Learns that someone wants heartbeats on it. */
+  void onWatched() {
+    resting = false;
   }
 
   private void awaitSignOfLife() {

@@ -231,12 +231,13 @@ final class Pool {
 
   Transport.Watch watch(Peer peer, Runnable watcher) {
     watchers.put(peer.id(), watcher);
-    if (!current.containsKey(peer.id())) {
-      if (obstacleTo(peer) == null) {
-        dial(peer);
-      } else {
-        notifyWatchers(peer.id());
-      }
+    Connection connection = current.get(peer.id());
+    if (connection != null) {
+      connection.onWatched();
+    } else if (obstacleTo(peer) == null) {
+      dial(peer);
+    } else {
+      notifyWatchers(peer.id());
     }
     return () -> watchers.remove(peer.id(), watcher);
   }
