@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.async.Futures;
 import io.rondo.core.error.DeadlineExceededException;
+import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.ring.Seeds;
@@ -52,12 +53,18 @@ final class Calls {
     return run(work, value -> Records.DONE.get());
   }
 
-  /** Runs {@code task} on the loop, unless the node has ended and taken the need for it along. */
   void post(Runnable task) {
+    loop.post(task);
+  }
+
+  /** Starts a call whose breach of a limit fails its future, as any other failure would. */
+  <T> CompletableFuture<T> compose(Supplier<CompletableFuture<T>> start) {
     try {
-      loop.execute(task);
-    } catch (RejectedExecutionException expected) {
-      // Nothing is left to start or stop.
+      return start.get();
+    } catch (LimitExceededException e) {
+      Promise<T> promise = host.newPromise();
+      promise.completeExceptionally(e);
+      return promise;
     }
   }
 

@@ -39,7 +39,7 @@ final class GroupInbox {
 
   GroupInbox(Host host, Audience<Runnable> audience, Consumer<Boolean> pause) {
     this.loop = host.loop();
-    this.offload = Records.offload(host);
+    this.offload = host.offload();
     this.audience = audience;
     this.pause = pause;
   }

@@ -2,7 +2,6 @@ package io.rondo.core.node;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Registration;
 import io.rondo.core.coordination.Coordination;
@@ -47,12 +46,11 @@ final class GroupTermination<T> implements Termination<T> {
   @Override
   public CompletableFuture<Long> run(T first, Duration patience) {
     Payloads.checkTimeout(patience);
-    try {
-      byte[] task = encode(first);
-      return node.calls.run(() -> jobs.run(name, task, patience));
-    } catch (LimitExceededException e) {
-      return node.calls.run(() -> failedFuture(e));
-    }
+    return node.calls.compose(
+        () -> {
+          byte[] task = encode(first);
+          return node.calls.run(() -> jobs.run(name, task, patience));
+        });
   }
 
   private byte[] encode(T task) {

@@ -2,6 +2,7 @@ package io.rondo.core.node;
 
 import io.rondo.core.identity.Identity;
 import io.rondo.core.runtime.Loop;
+import io.rondo.core.store.Offload;
 import io.rondo.core.store.Storage;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Securer;
@@ -47,6 +48,20 @@ public interface Host {
 
   /** Returns a future to give to the user. */
   <T> Promise<T> newPromise();
+
+  /** Returns the way to run a user's code among the callbacks, and come back to the loop. */
+  default Offload offload() {
+    return new Offload() {
+      @Override
+      public <T> CompletableFuture<T> run(Supplier<T> work) {
+        Promise<T> promise = newPromise();
+        CompletableFuture<T> result =
+            promise.whenCompleteAsync((value, failure) -> {}, loop()::post);
+        promise.settle(work);
+        return result;
+      }
+    };
+  }
 
   /** Runs a user's task that is expected to block for long, apart from all callbacks. */
   void spawn(Runnable task);

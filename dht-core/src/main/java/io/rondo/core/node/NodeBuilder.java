@@ -253,14 +253,6 @@ public final class NodeBuilder implements Node.Builder {
                 quotaBytes),
             List.copyOf(groupRules),
             timeout);
-    Host host = hosts.apply(settings);
-    try {
-      RunningNode node = new RunningNode(settings, host);
-      host.adopt(node);
-      return node;
-    } catch (RuntimeException e) {
-      host.close();
-      throw e;
-    }
+    return RunningNode.on(hosts.apply(settings), settings);
   }
 }

@@ -3,13 +3,11 @@ package io.rondo.core.node;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import io.rondo.core.Group;
 import io.rondo.core.coordination.Coordination;
-import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.token.Channel.Delivery;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -94,11 +92,8 @@ final class OpenGroup<M> implements Group<M> {
 
   private CompletableFuture<Void> send(M message, Delivery delivery) {
     checkJoined();
-    try {
-      return outbox.send(Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES), delivery);
-    } catch (LimitExceededException e) {
-      return node.calls.run(() -> failedFuture(e));
-    }
+    return node.calls.compose(
+        () -> outbox.send(Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES), delivery));
   }
 
   /** The array is the caller's own, so raw bytes need no copy. */

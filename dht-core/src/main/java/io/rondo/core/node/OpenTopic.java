@@ -1,10 +1,7 @@
 package io.rondo.core.node;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import io.rondo.core.Registration;
 import io.rondo.core.Topic;
-import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.UnreadableValueException;
 import io.rondo.core.overlay.Topics;
 import java.util.concurrent.CompletableFuture;
@@ -19,12 +16,11 @@ record OpenTopic<M>(Calls calls, Topics topics, String name, Class<M> type) impl
 
   @Override
   public CompletableFuture<Void> publish(M message) {
-    try {
-      byte[] body = Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES);
-      return calls.perform(() -> calls.lingerFor(topics.publish(name, body)));
-    } catch (LimitExceededException e) {
-      return calls.run(() -> failedFuture(e));
-    }
+    return calls.compose(
+        () -> {
+          byte[] body = Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES);
+          return calls.perform(() -> calls.lingerFor(topics.publish(name, body)));
+        });
   }
 
   @Override

@@ -78,7 +78,7 @@ abstract class Participant extends Storefront implements Membership {
     calls = new Calls(host, transport);
     records = Records.of(host, calls, operations);
     owners = new Owners(name, lookups, member != null ? member.ring() : null);
-    census = new Census(loop, lookups, owners, Records.offload(host));
+    census = new Census(loop, lookups, owners, host.offload());
   }
 
   abstract Requests requests();

@@ -2,7 +2,6 @@ package io.rondo.core.node;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.RequestHandler;
 import io.rondo.core.error.LimitExceededException;
@@ -61,14 +60,13 @@ final class Payloads {
       Duration timeout,
       Function<byte[], CompletableFuture<byte[]>> send) {
     checkTimeout(timeout);
-    try {
-      byte[] body = encode(protocol.request(), request, "request", Entry.MAX_VALUE_BYTES);
-      return calls.run(
-          () -> calls.lingerFor(send.apply(body)),
-          reply -> decode(protocol.reply(), reply, "the reply"));
-    } catch (LimitExceededException e) {
-      return calls.run(() -> failedFuture(e));
-    }
+    return calls.compose(
+        () -> {
+          byte[] body = encode(protocol.request(), request, "request", Entry.MAX_VALUE_BYTES);
+          return calls.run(
+              () -> calls.lingerFor(send.apply(body)),
+              reply -> decode(protocol.reply(), reply, "the reply"));
+        });
   }
 
   static <Q, R> Requests.Handler serving(Protocol<Q, R> protocol, RequestHandler<Q, R> handler) {

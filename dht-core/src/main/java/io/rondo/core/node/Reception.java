@@ -51,7 +51,7 @@ final class Reception implements Admissions, Gate.Office {
   Reception(Settings settings, Host host) {
     this.settings = settings;
     this.host = host;
-    offload = Records.offload(host);
+    offload = host.offload();
     attendant = new Alarm(host.loop(), this::attend);
     registrar = settings.authority() instanceof Registrar ofCa ? ofCa : null;
     gate = registrar == null ? null : new Gate(host.loop(), registrar, host.identity(), this);

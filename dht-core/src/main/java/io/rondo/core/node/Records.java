@@ -3,29 +3,22 @@ package io.rondo.core.node;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.stream.Collectors.toCollection;
 
 import io.rondo.core.Change;
-import io.rondo.core.Page;
 import io.rondo.core.Registration;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.store.Entry;
 import io.rondo.core.store.Key;
-import io.rondo.core.store.Offload;
 import io.rondo.core.store.Operations;
 import io.rondo.core.store.Outcome;
 import io.rondo.core.store.Referee;
 import io.rondo.core.store.Rule;
 import io.rondo.core.store.Selection;
 import io.rondo.core.store.SignedWrites;
-import io.rondo.core.store.Slice;
 import io.rondo.core.store.Watches;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -54,7 +47,7 @@ record Records(
         operations,
         new Watches(operations),
         new Leases(host.loop(), operations),
-        new SignedWrites(operations, offload(host)));
+        new SignedWrites(operations, host.offload()));
   }
 
   /** Makes a call whose breach of a limit fails its future, as any other failure would. */
@@ -66,15 +59,6 @@ record Records(
       promise.completeExceptionally(e);
     }
     return promise;
-  }
-
-  /** As {@link #call}, for a call that is made of others. */
-  <T> CompletableFuture<T> compose(Supplier<CompletableFuture<T>> start) {
-    try {
-      return start.get();
-    } catch (LimitExceededException e) {
-      return call(promise -> promise.completeExceptionally(e));
-    }
   }
 
   /**
@@ -93,7 +77,7 @@ record Records(
   }
 
   Referee referee(Rule rule) {
-    return new Referee(rule, offload(host), host.loop());
+    return new Referee(rule, host.offload(), host.loop());
   }
 
   /** {@code result} runs on the loop and must be quick; what it returns runs off it. */
@@ -124,7 +108,7 @@ record Records(
   /** Reads a key of a checked kind. */
   <V> CompletableFuture<Optional<V>> inquire(
       Supplier<Key> key, Rule rule, Function<Entry, V> decode) {
-    return compose(
+    return calls.compose(
         () -> {
           Key asked = key.get();
           return run(() -> operations.inquire(asked, referee(rule)).thenApply(this::ifLive))
@@ -144,7 +128,7 @@ record Records(
   }
 
   CompletableFuture<Registration> hold(Supplier<Entry> entry) {
-    return compose(
+    return calls.compose(
         () -> {
           Entry held = entry.get();
           return calls.run(() -> leases.hold(held).thenApply(this::onLoop));
@@ -153,7 +137,7 @@ record Records(
 
   <V> CompletableFuture<Registration> watch(
       Supplier<Selection> selection, Function<Entry, V> decode, Consumer<Change<V>> listener) {
-    return compose(
+    return calls.compose(
         () -> {
           Selection watched = selection.get();
           return follow(queue -> watches.open(watched, queue), decode, listener);
@@ -163,7 +147,7 @@ record Records(
   /** Watches a key of a checked kind. */
   <V> CompletableFuture<Registration> watch(
       Supplier<Key> key, Rule rule, Function<Entry, V> decode, Consumer<Change<V>> listener) {
-    return compose(
+    return calls.compose(
         () -> {
           Key watched = key.get();
           return follow(queue -> watches.open(watched, referee(rule), queue), decode, listener);
@@ -187,92 +171,6 @@ record Records(
   }
 
   private Registration onLoop(Runnable stop) {
-    return () -> {
-      try {
-        host.loop().execute(stop);
-      } catch (RejectedExecutionException expected) {
-        // It ended with the node.
-      }
-    };
-  }
-
-  /**
-   * Reads on from the start of {@code selection} until there is something to show, or nothing left.
-   */
-  <T> CompletableFuture<Page<T>> page(Selection selection, Function<Entry, T> decode) {
-    List<Entry> live = new ArrayList<>();
-    return run(() -> readOn(selection, live, 1))
-        .thenApply(
-            rest ->
-                new StorePage<>(
-                    live.stream().map(decode).toList(), rest.orElse(null), this, decode));
-  }
-
-  /** Reads the whole of {@code selection}. */
-  <T> CompletableFuture<List<T>> all(Selection selection, Function<Entry, T> decode) {
-    List<Entry> live = new ArrayList<>();
-    return run(() -> readOn(selection, live, Integer.MAX_VALUE))
-        .thenApply(none -> live.stream().map(decode).collect(toCollection(ArrayList::new)));
-  }
-
-  /** Adds slices to {@code live} until it has {@code enough}, and gives what is left to read. */
-  private CompletableFuture<Optional<Selection>> readOn(
-      Selection selection, List<Entry> live, int enough) {
-    CompletableFuture<Slice> read = new CompletableFuture<>();
-    return Outcome.of(outcome -> operations.scan(selection, read::complete, outcome))
-        .thenCompose(none -> read)
-        .thenCompose(
-            slice -> {
-              long now = host.loop().wallMillis();
-              slice.entries().stream().filter(entry -> entry.isLiveAt(now)).forEach(live::add);
-              Selection rest = selection.past(slice.reached());
-              return rest == null || live.size() >= enough
-                  ? completedFuture(Optional.ofNullable(rest))
-                  : readOn(rest, live, enough);
-            });
-  }
-
-  private record StorePage<T>(
-      List<T> items, @Nullable Selection rest, Records records, Function<Entry, T> decode)
-      implements Page<T> {
-    @Override
-    public boolean hasNext() {
-      return rest != null;
-    }
-
-    @Override
-    public CompletableFuture<Page<T>> next() {
-      if (rest == null) {
-        throw new java.util.NoSuchElementException("this is the last page");
-      }
-      return records.page(rest, decode);
-    }
-
-    @Override
-    public String toString() {
-      return "Page" + items;
-    }
-  }
-
-  /** Returns a way to run a user's code off the loop, for the store. */
-  static Offload offload(Host host) {
-    return new Offload() {
-      @Override
-      public <T> CompletableFuture<T> run(Supplier<T> work) {
-        Promise<T> promise = host.newPromise();
-        CompletableFuture<T> result =
-            promise.whenCompleteAsync((value, failure) -> {}, this::onLoop);
-        promise.settle(work);
-        return result;
-      }
-
-      private void onLoop(Runnable next) {
-        try {
-          host.loop().execute(next);
-        } catch (RejectedExecutionException expected) {
-          // The node has stopped, and failed its calls already.
-        }
-      }
-    };
+    return () -> calls.post(stop);
   }
 }

@@ -2,7 +2,6 @@ package io.rondo.core.node;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.rondo.core.Registration;
 import io.rondo.core.coordination.CausalMulticast;
@@ -20,7 +19,6 @@ import io.rondo.core.coordination.internal.Jobs;
 import io.rondo.core.coordination.internal.Leaders;
 import io.rondo.core.coordination.internal.Locks;
 import io.rondo.core.coordination.internal.Mutexes;
-import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.store.Offload;
 import io.rondo.core.token.Channels;
@@ -51,7 +49,7 @@ final class RunningCoordination implements Coordination {
   RunningCoordination(Participant node) {
     this.node = node;
     calls = node.calls;
-    offload = Records.offload(node.host);
+    offload = node.host.offload();
     self = node.transport.self().id();
     mutexes = new Mutexes(self, node.loop);
     locks = new Locks(self, node.loop);
@@ -116,12 +114,11 @@ final class RunningCoordination implements Coordination {
     return new CausalMulticast<>() {
       @Override
       public CompletableFuture<Void> send(M message) {
-        try {
-          byte[] body = Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES);
-          return calls.perform(() -> causal.multicast(name, body, node.timeout));
-        } catch (LimitExceededException e) {
-          return calls.run(() -> failedFuture(e));
-        }
+        return calls.compose(
+            () -> {
+              byte[] body = Payloads.encode(type, message, "message", MAX_MESSAGE_BYTES);
+              return calls.perform(() -> causal.multicast(name, body, node.timeout));
+            });
       }
 
       @Override

@@ -55,8 +55,16 @@ public final class RunningNode extends Participant implements Node {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Boolean> freed = new CompletableFuture<>();
 
-  RunningNode(Settings settings, Host host) {
-    this(settings, host, new Reception(settings, host));
+  /** Assembles a node that has yet to start, and closes {@code host} if it cannot. */
+  static RunningNode on(Host host, Settings settings) {
+    try {
+      RunningNode node = new RunningNode(settings, host, new Reception(settings, host));
+      host.adopt(node);
+      return node;
+    } catch (RuntimeException e) {
+      host.close();
+      throw e;
+    }
   }
 
   private RunningNode(Settings settings, Host host, Reception reception) {
@@ -83,7 +91,7 @@ public final class RunningNode extends Participant implements Node {
                 transport,
                 seeds,
                 host.storage(),
-                Records.offload(host),
+                host.offload(),
                 settings.open()));
     this.reception = reception;
     groups = new Groups(this, reception);

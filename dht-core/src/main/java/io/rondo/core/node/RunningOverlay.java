@@ -45,7 +45,7 @@ final class RunningOverlay extends Participant implements Overlay {
                 scoped,
                 adverts.seeds,
                 Storage.inMemory(),
-                Records.offload(node.host),
+                node.host.offload(),
                 node.open));
     this.name = spec.name();
     this.adverts = adverts;

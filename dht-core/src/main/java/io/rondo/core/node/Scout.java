@@ -76,8 +76,7 @@ public final class Scout {
     }
     Settings settings = asClient(node);
     Host host = hosts.apply(settings);
-    RunningNode client = new RunningNode(settings, host);
-    host.adopt(client);
+    RunningNode client = RunningNode.on(host, settings);
     try {
       client.start();
       Scout scout = new Scout(node, client.transport);

@@ -17,11 +17,13 @@ import java.util.function.Supplier;
 /** The steps that signed and sealed buckets share, from a user's thread. */
 record SignedRecords(Records records) {
   CompletableFuture<Long> write(Identity owner, Supplier<Entry> entry) {
-    return records.compose(
-        () -> {
-          Entry unsigned = entry.get();
-          return records.run(() -> records.signedWrites().write(unsigned, owner));
-        });
+    return records
+        .calls()
+        .compose(
+            () -> {
+              Entry unsigned = entry.get();
+              return records.run(() -> records.signedWrites().write(unsigned, owner));
+            });
   }
 
   CompletableFuture<Long> write(Identity owner, Supplier<Entry> entry, Duration ttl) {

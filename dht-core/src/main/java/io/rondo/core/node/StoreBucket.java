@@ -2,7 +2,6 @@ package io.rondo.core.node;
 
 import static io.rondo.core.node.Records.DONE;
 import static io.rondo.core.node.Records.settling;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rondo.core.Bucket;
@@ -137,11 +136,14 @@ final class StoreBucket<V> implements Bucket<V> {
 
   @Override
   public CompletableFuture<Page<Map.Entry<String, V>>> scan(String keyPrefix) {
-    return records.compose(
-        () ->
-            records.page(
-                Selection.of(Span.ALL, keyOf(keyPrefix).bytes()),
-                entry -> Map.entry(nameOf(entry), decode(entry))));
+    return records
+        .calls()
+        .compose(
+            () ->
+                StorePage.first(
+                    records,
+                    Selection.of(Span.ALL, keyOf(keyPrefix).bytes()),
+                    entry -> Map.entry(entry.nameAfter(prefix), decode(entry))));
   }
 
   @Override
@@ -153,18 +155,12 @@ final class StoreBucket<V> implements Bucket<V> {
     return Key.of(prefix, requireNonNull(key, "key"));
   }
 
-  private String nameOf(Entry entry) {
-    return UTF_8.decode(entry.keyBytes().position(prefix.length)).toString();
-  }
-
   private Entry entryOf(String key, V value) {
     return Entry.of(keyOf(key), values.encode(requireNonNull(value, "value")));
   }
 
   private V decode(Entry entry) {
     return values.decode(
-        entry.bytes(),
-        entry.valueOffset(),
-        () -> "the value of '%s' in bucket '%s'".formatted(nameOf(entry), name));
+        entry.bytes(), entry.valueOffset(), () -> Values.describe(entry.nameAfter(prefix), name));
   }
 }

@@ -14,7 +14,6 @@ import io.rondo.core.store.Entry;
 import io.rondo.core.store.Key;
 import io.rondo.core.store.Signing;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -79,8 +78,8 @@ final class StoreSealed<V> implements SealedBucket<V> {
   }
 
   private V open(Identity recipient, String key, Entry entry) {
-    byte[] sealed = Arrays.copyOfRange(entry.bytes(), entry.valueOffset(), entry.bytes().length);
+
     return values.decode(
-        recipient.open(entry.key().bytes(), sealed), 0, () -> Values.describe(key, name));
+        recipient.open(entry.key().bytes(), entry.value()), 0, () -> Values.describe(key, name));
   }
 }

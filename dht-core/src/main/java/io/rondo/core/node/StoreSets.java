@@ -67,25 +67,33 @@ final class StoreSets<V> implements SetBucket<V> {
 
   @Override
   public CompletableFuture<List<V>> elements(String key) {
-    return records.compose(() -> records.all(setOf(key).elements(), entry -> decode(key, entry)));
+    return records
+        .calls()
+        .compose(() -> StorePage.all(records, setOf(key).elements(), entry -> decode(key, entry)));
   }
 
   @Override
   public CompletableFuture<Page<V>> page(String key) {
-    return records.compose(() -> records.page(setOf(key).elements(), entry -> decode(key, entry)));
+    return records
+        .calls()
+        .compose(
+            () -> StorePage.first(records, setOf(key).elements(), entry -> decode(key, entry)));
   }
 
   @Override
   public <A> CompletableFuture<Page<V>> page(String key, SetFilter<A, V> filter, A argument) {
     byte[] encoded = Values.<A>of(filter.argument()).encode(argument);
-    return records.compose(
-        () -> {
-          Entry.checkSize(encoded.length);
-          Selection all = setOf(key).elements();
-          return records.page(
-              new Selection(all.span(), all.prefix(), filter.name(), encoded),
-              entry -> decode(key, entry));
-        });
+    return records
+        .calls()
+        .compose(
+            () -> {
+              Entry.checkSize(encoded.length);
+              Selection all = setOf(key).elements();
+              return StorePage.first(
+                  records,
+                  new Selection(all.span(), all.prefix(), filter.name(), encoded),
+                  entry -> decode(key, entry));
+            });
   }
 
   @Override

@@ -51,7 +51,7 @@ record StoreSharded(UserShardRule rule, Records records) implements ShardedBucke
                 Answers<byte[]> raw = requireNonNull(heard.get());
                 return new Answers<>(raw.distinct().stream().map(read).toList(), raw.degraded());
               };
-          Offload offload = Records.offload(records.host());
+          Offload offload = records.host().offload();
           records
               .operations()
               .consult(

@@ -41,7 +41,7 @@ final class Switchboard {
     host = node.host;
     calls = node.calls;
     timeout = node.timeout;
-    Offload offload = Records.offload(node.host);
+    Offload offload = node.host.offload();
     links =
         new Links(
             node.transport, node.lookups, reception.securer(), node.host.sockets().allocator());

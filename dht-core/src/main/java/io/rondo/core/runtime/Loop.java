@@ -6,6 +6,7 @@ import io.rondo.core.error.RondoException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.random.RandomGenerator;
 
 /**
@@ -35,6 +36,15 @@ public interface Loop extends Executor {
 
   /** Reports a fault of our own: logged by a real node, fatal to a simulation. */
   void report(Throwable bug);
+
+  /** Runs {@code task} on the loop, unless the node has ended and taken the need for it along. */
+  default void post(Runnable task) {
+    try {
+      execute(task);
+    } catch (RejectedExecutionException expected) {
+      // It has failed its calls already, and nothing is left to start or stop.
+    }
+  }
 
   /** Returns {@code period} give or take a quarter, so that nodes do not act in step. */
   default Duration jitter(Duration period) {

@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -103,11 +102,7 @@ public final class BatchedStorage implements Storage {
     } catch (RuntimeException e) {
       outcome = () -> fail(batch, e);
     }
-    try {
-      loop.execute(outcome);
-    } catch (RejectedExecutionException expected) {
-      // The node has stopped, and failed its calls already.
-    }
+    loop.post(outcome);
   }
 
   private void deliver(List<Task<?>> batch) {
