@@ -64,7 +64,8 @@ public interface Node extends Buckets, Messaging, AutoCloseable {
    * need not wait for it.
    *
    * <p>It fails at once if the ring refuses the node, and after the node's timeout if no seed could
-   * be reached. The node keeps trying either way, and this may be called again.
+   * be reached. The node keeps trying either way, and this may be called again. Once a member's
+   * disk has failed, it fails for good.
    */
   CompletableFuture<Void> ready();
 

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,7 +44,7 @@ public final class Member {
   private final Merger merger;
   private final MemberLookups lookups;
   private final Store store;
-  private boolean broken;
+  private @Nullable RondoException breakdown;
 
   Member(
       Routing routing,
@@ -84,7 +85,7 @@ public final class Member {
 
   private void onStorageFailure(RondoException failure) {
     log.error("Leaving the ring, so that other members take over: {}", failure.getMessage());
-    broken = true;
+    breakdown = failure;
     joiner.excuse("has left its ring: " + failure.getMessage());
     var unused = leave();
     store.stop();
@@ -92,7 +93,12 @@ public final class Member {
 
   /** Says whether a member that is handing over has nothing more to give. */
   boolean isHandedOver() {
-    return broken || store.isHandedOver();
+    return breakdown != null || store.isHandedOver();
+  }
+
+  /** Returns the failure of its storage that put this member off the ring for good, if any. */
+  @Nullable RondoException breakdown() {
+    return breakdown;
   }
 
   private void onFounding() {

@@ -8,6 +8,7 @@ import io.rondo.core.MemberEvent;
 import io.rondo.core.Membership;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
+import io.rondo.core.error.RondoException;
 import io.rondo.core.error.UnavailableException;
 import io.rondo.core.overlay.Census;
 import io.rondo.core.overlay.Owners;
@@ -93,12 +94,17 @@ abstract class Participant extends Storefront implements Membership {
     long start = loop.nanoTime();
     return calls.persistUnless(
         failure ->
-            (member == null || member.joiner().isStuck())
-                && Duration.ofNanos(loop.nanoTime() - start).compareTo(patience) >= 0,
+            (member != null && member.breakdown() != null)
+                || ((member == null || member.joiner().isStuck())
+                    && Duration.ofNanos(loop.nanoTime() - start).compareTo(patience) >= 0),
         this::checkReady);
   }
 
   private CompletableFuture<Boolean> checkReady() {
+    RondoException breakdown = member == null ? null : member.breakdown();
+    if (breakdown != null) {
+      return failedFuture(breakdown);
+    }
     if (member == null || !member.ring().hasJoined()) {
       return lookups.find(transport.self().position(), false).thenApply(found -> true);
     }

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -120,9 +121,11 @@ class ScaleTest {
                     throw new UncheckedIOException("No space left on device", new IOException());
                   });
           puts.join();
-          assertThatThrownBy(full.status()::join)
-              .hasCauseInstanceOf(UnavailableException.class)
-              .hasMessageContaining("No space left on device");
+          for (CompletableFuture<?> call : List.of(full.status(), full.ready())) {
+            assertThatThrownBy(call::join)
+                .hasCauseInstanceOf(UnavailableException.class)
+                .hasMessageContaining("No space left on device");
+          }
           sim.advance(seconds(5));
           assertThat(sim.node(0).members().join()).hasSize(3).doesNotContain(full.self());
           assertThat(sim.nodes().subList(0, 3))
