@@ -31,10 +31,9 @@ import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.UnknownHostException;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -42,8 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Real sockets: TCP under TLS 1.3, all on the node's loop. */
 public final class NettySockets implements Sockets, Securer {
-  /** Strangers who connect and say nothing displace each other, the oldest first. */
-  private static final int MAX_HANDSHAKES = 512;
 
   private static final int CONNECT_TIMEOUT_MILLIS = 5000;
   private static final WriteBufferWaterMark WATER_MARK =
@@ -52,7 +49,7 @@ public final class NettySockets implements Sockets, Securer {
   private final NettyLoop loop;
   private final Executor resolver;
   private final Tls tls;
-  private final Set<TlsSocket> handshaking = new LinkedHashSet<>();
+  private final Handshakes handshakes = new Handshakes();
   private @Nullable Channel listener;
   private Consumer<Socket> acceptor = Socket::close;
 
@@ -103,17 +100,18 @@ public final class NettySockets implements Sockets, Securer {
   }
 
   private void onInbound(Channel channel) {
-    TlsSocket socket = protect(channel, false);
-    handshaking.add(socket);
-    if (handshaking.size() > MAX_HANDSHAKES) {
-      TlsSocket oldest = handshaking.iterator().next();
-      handshaking.remove(oldest);
-      oldest.close();
+    if (!(channel.remoteAddress() instanceof InetSocketAddress from)
+        || !handshakes.allows(from.getAddress(), loop.nanoTime())) {
+      var unused = channel.close();
+      return;
     }
+    TlsSocket socket = protect(channel, false);
+    Runnable abort = socket::close;
+    handshakes.begin(from.getAddress(), abort);
     loop.supervise(
         socket.admitted.handle(
             (admitted, failure) -> {
-              handshaking.remove(socket);
+              handshakes.end(from.getAddress(), abort);
               if (failure == null) {
                 acceptor.accept(admitted);
               }
