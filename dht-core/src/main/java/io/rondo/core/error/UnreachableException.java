@@ -1,7 +1,7 @@
 package io.rondo.core.error;
 
 /** No connection could be made to a node, or it broke before the answer came. */
-public final class UnreachableException extends RondoException {
+public sealed class UnreachableException extends RondoException permits UndiallableException {
   private static final long serialVersionUID = 1;
 
   /** Creates the exception with a message that names the cause. */

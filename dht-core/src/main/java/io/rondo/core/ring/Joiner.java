@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
+import io.rondo.core.error.UndiallableException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.runtime.Backoff;
@@ -153,7 +154,7 @@ public final class Joiner {
           "%s cannot reach this node at its advertised address %s"
               .formatted(member.peer().address(), self.address());
       throw ++failedDialBacks < DIAL_BACKS_BEFORE_BLAME
-          ? new UnreachableException(message)
+          ? new UndiallableException(message)
           : new RefusedException(RefusedException.Reason.WRONG_ADDRESS, message);
     }
     failedDialBacks = 0;

@@ -17,6 +17,7 @@ import io.rondo.core.Node;
 import io.rondo.core.Status;
 import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.error.RefusedException;
+import io.rondo.core.error.UndiallableException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.node.RunningNode;
 import io.rondo.core.sim.Chaos;
@@ -243,6 +244,8 @@ class RingScenarioTest {
         sim -> {
           Node wrong =
               sim.builder().advertise("192.0.2.1:9000").join(sim.node(0).address()).start();
+          assertThatThrownBy(wrong.ready(Duration.ofMillis(100))::join)
+              .hasCauseInstanceOf(UndiallableException.class);
           assertThatThrownBy(wrong.ready()::join)
               .hasCauseInstanceOf(RefusedException.class)
               .hasMessageContaining("advertised address 192.0.2.1:9000");
