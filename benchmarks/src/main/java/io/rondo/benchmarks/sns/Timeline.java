@@ -3,6 +3,7 @@ package io.rondo.benchmarks.sns;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.cache.Cache;
 import io.rondo.core.Registration;
 import io.rondo.core.identity.SigningKey;
 import io.rondo.sns.Audience;
@@ -12,6 +13,7 @@ import io.rondo.sns.Invitation;
 import io.rondo.sns.Member;
 import io.rondo.sns.Post;
 import io.rondo.sns.PostId;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -81,10 +83,23 @@ final class Timeline {
   /** Times a new client's start, its linking to the account, and its first page. */
   double onNewDevice() {
     Invitation code = reader.account().linkDevice("");
-    SigningKey.forgetVerified(); // The process is shared, but a new device has checked nothing.
+    forgetSignatures();
     Stopwatch watch = Stopwatch.createStarted();
     try (Member device = stage.device("device-" + ++devices).link(code).join()) {
       return millisOfPage(watch, device);
+    }
+  }
+
+  /** The process is shared, but a new device has checked nothing. No user has a need for this. */
+  private static void forgetSignatures() {
+    try {
+      for (String name : List.of("VERIFIED", "RECENT")) {
+        Field cache = SigningKey.class.getDeclaredField(name);
+        cache.setAccessible(true);
+        ((Cache<?, ?>) cache.get(null)).invalidateAll();
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("SigningKey keeps its caches elsewhere now", e);
     }
   }
 

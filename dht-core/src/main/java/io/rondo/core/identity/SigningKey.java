@@ -53,12 +53,6 @@ public final class SigningKey {
         .computeIfAbsent(HashCode.fromBytes(encoded), unused -> new SigningKey(encoded));
   }
 
-  /** Forgets which signatures this process has checked, so that a first reading can be timed. */
-  public static void forgetVerified() {
-    VERIFIED.invalidateAll();
-    RECENT.invalidateAll();
-  }
-
   /** Returns the id of the key's owner. */
   public NodeId id() {
     return id;
