@@ -1,25 +1,18 @@
 package io.rondo.core.node;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.introspect.Annotated;
-import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
-import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import io.rondo.core.transport.internal.NoStrayNulls;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.DateTimeException;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** CBOR by field name. Unknown fields are skipped, so a type can gain and lose them. */
 public final class Structured implements Values<Object> {
@@ -40,7 +33,7 @@ public final class Structured implements Values<Object> {
 
   /** Returns a codec that reads a null only where a record allows one. */
   public static Structured whole(Class<?> type) {
-    return NoStrayNulls.CODECS.get(type);
+    return Whole.CODECS.get(type);
   }
 
   private static CBORMapper.Builder mapper() {
@@ -78,13 +71,8 @@ public final class Structured implements Values<Object> {
     return value;
   }
 
-  private static final class NoStrayNulls extends JacksonAnnotationIntrospector {
-    private static final long serialVersionUID = 1;
-    private static final CBORMapper STRICT =
-        mapper()
-            .annotationIntrospector(new NoStrayNulls())
-            .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
-            .build();
+  private static final class Whole {
+    private static final CBORMapper STRICT = NoStrayNulls.in(mapper());
     static final ClassValue<Structured> CODECS =
         new ClassValue<>() {
           @Override
@@ -92,24 +80,5 @@ public final class Structured implements Values<Object> {
             return new Structured(STRICT, type);
           }
         };
-
-    @Override
-    public JsonSetter.Value findSetterInfo(Annotated member) {
-      JsonSetter.Value declared = super.findSetterInfo(member);
-      return member instanceof AnnotatedParameter parameter && isRequired(parameter)
-          ? declared.withValueNulls(Nulls.FAIL)
-          : declared;
-    }
-
-    private static boolean isRequired(AnnotatedParameter parameter) {
-      RecordComponent[] components = parameter.getDeclaringClass().getRecordComponents();
-      if (components == null || components.length != parameter.getOwner().getParameterCount()) {
-        return false;
-      }
-      RecordComponent component = components[parameter.getIndex()];
-      return !component.getType().isPrimitive()
-          && !component.getType().equals(Optional.class)
-          && !component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    }
   }
 }

@@ -29,7 +29,11 @@ public interface RoutingContext {
   /** Returns the node's random source, which a simulation seeds. */
   RandomGenerator random();
 
-  /** Answers a protocol's requests. The handler gets the authenticated sender and the request. */
+  /**
+   * Answers a protocol's requests. The handler gets the authenticated sender and the request. A
+   * message is malformed if it has a null anywhere but in a record's {@link
+   * org.jspecify.annotations.Nullable} component.
+   */
   <Q, R> void serve(Protocol<Q, R> protocol, BiFunction<Peer, Q, R> handler);
 
   /** Sends a request to another member's router. */

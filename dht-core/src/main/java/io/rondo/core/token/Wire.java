@@ -52,7 +52,10 @@ final class Wire {
   }
 
   static String readName(ByteBuf in) {
-    return in.readCharSequence(in.readUnsignedByte(), UTF_8).toString();
+    ByteBuf name = in.readSlice(in.readUnsignedByte());
+    // Replacement characters are longer than what they replace, and a token is passed on.
+    checkArgument(ByteBufUtil.isText(name, UTF_8), "a name that is not UTF-8");
+    return name.toString(UTF_8);
   }
 
   static void writeBytes(byte[] bytes, ByteBuf out) {

@@ -15,17 +15,20 @@ import io.rondo.core.transport.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** The encoding of control messages. Unknown fields are skipped, so a message can gain some. */
+/**
+ * The encoding of control messages. Unknown fields are skipped, so a message can gain some, but
+ * only one that is primitive or nullable may be missing.
+ */
 public record Cbor<T>(Class<T> type) implements Codec<T> {
 
   /** Apart, so that a node does not wait for Jackson to load before it listens. */
   private static final class Shared {
     static final CBORMapper MAPPER =
-        CBORMapper.builder()
-            .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
-            .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .build();
+        NoStrayNulls.in(
+            CBORMapper.builder()
+                .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+                .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
 
     /** Finding a type's serialisers costs as much as a small message does. */
     static final ClassValue<Shared> BY_TYPE =

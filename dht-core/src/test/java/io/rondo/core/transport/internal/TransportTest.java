@@ -1,6 +1,7 @@
 package io.rondo.core.transport.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -14,16 +15,19 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.runtime.Loop;
 import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -251,6 +255,20 @@ class TransportTest {
             DeadlineExceededException.class,
             UnreachableException.class,
             UnreachableException.class);
+  }
+
+  record Note(String text, List<String> lines, @Nullable String remark) {}
+
+  @Test
+  void messageThatLacksAFieldIsUnreadable() {
+    Cbor<Note> notes = new Cbor<>(Note.class);
+    Note whole = new Note("text", List.of("line"), null);
+    assertThat(notes.fromBytes(notes.toBytes(whole))).isEqualTo(whole);
+    for (Note holed :
+        List.of(new Note(null, List.of(), ""), new Note("", Arrays.asList("", null), ""))) {
+      assertThatThrownBy(() -> notes.fromBytes(notes.toBytes(holed)))
+          .isInstanceOf(UncheckedIOException.class);
+    }
   }
 
   @Test
