@@ -74,6 +74,7 @@ final class InvitationTest {
         List.of(
             "",
             "null",
+            "\0\0{\0",
             secret,
             text.substring(0, 100),
             text + text,

@@ -1,5 +1,6 @@
 package io.rondo.pki.network;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
@@ -35,7 +36,10 @@ record Ruling(X509Certificate certificate, X509CRL crl) {
 
   /** Throws a {@link RefusedException} if the answer is no. */
   static Ruling fromBytes(byte[] bytes) {
-    int end = Integer.BYTES + Math.min(Ints.fromByteArray(bytes), bytes.length - Integer.BYTES);
+    int length = Ints.fromByteArray(bytes);
+    checkArgument(
+        length >= 0 && length <= bytes.length - Integer.BYTES, "the CA's answer is damaged");
+    int end = Integer.BYTES + length;
     byte[] rest = Arrays.copyOfRange(bytes, end, bytes.length);
     if (end == Integer.BYTES) {
       throw new RefusedException(

@@ -15,6 +15,7 @@ import io.rondo.examples.home.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,10 +61,7 @@ final class Manifest {
     Progress progress = new Progress(terminal, "Checking", lines.size(), "files");
     List<Path> files = new ArrayList<>();
     for (String line : lines) {
-      Path file =
-          backup
-              .resolve(line.substring(Math.min(line.length(), HASH_DIGITS + GAP.length())))
-              .normalize();
+      Path file = fileOf(line, backup);
       if (!file.startsWith(backup)
           || !Files.isRegularFile(file)
           || !line.startsWith(hashOf(file))) {
@@ -75,6 +73,18 @@ final class Manifest {
     }
     requireWhole(backup, Set.copyOf(files));
     return files;
+  }
+
+  private static Path fileOf(String line, Path backup) {
+    try {
+      return backup
+          .resolve(line.substring(Math.min(line.length(), HASH_DIGITS + GAP.length())))
+          .normalize();
+    } catch (InvalidPathException e) {
+      throw Failure.badInput(
+              "the backup is damaged: its %s is not a list of files; nothing was restored", NAME)
+          .causedBy(e);
+    }
   }
 
   /** Only listed files are restored, so a list that was cut short would leave data behind. */

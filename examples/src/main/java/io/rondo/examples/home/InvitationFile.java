@@ -9,6 +9,7 @@ import io.rondo.core.identity.Secret;
 import io.rondo.core.transport.Address;
 import io.rondo.examples.cli.Failure;
 import io.rondo.pki.network.Invitation;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -62,6 +63,8 @@ record InvitationFile(String name, Pass pass, Optional<Invitation> ticket, List<
           e.getLocation() == null
               ? "it is not JSON"
               : "it breaks off or goes wrong at line " + e.getLocation().getLineNr());
+    } catch (CharConversionException e) {
+      throw damaged("it is not text");
     }
     if (form == null || form.rondoInvitation() != VERSION) {
       throw damaged("it lacks \"rondoInvitation\": " + VERSION);
