@@ -9,7 +9,7 @@ import io.rondo.core.identity.NodeId;
  * That a peer is on a VLAN. One with no assignment is on VLAN 1.
  *
  * @param vlan from 1 to 4094
- * @param version rises with each change for this peer; the highest wins
+ * @param version rises with each change for this peer; the later one wins
  */
 public record VlanAssignment(NodeId peer, int vlan, long version) {
   private static final int MAX_VLAN = 4094;

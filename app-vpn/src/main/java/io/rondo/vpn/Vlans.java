@@ -14,8 +14,11 @@ final class Vlans {
   private static final int USUAL = 1;
   private static final int MAX_ROWS = 2048;
   private static final int ROW_BYTES = NodeId.BYTES + Character.BYTES + Long.BYTES;
+
+  /** Versions wrap round, or a row with the highest one could never be changed again. */
   private static final Comparator<VlanAssignment> AGE =
-      Comparator.comparingLong(VlanAssignment::version).thenComparingInt(VlanAssignment::vlan);
+      Comparator.comparing(VlanAssignment::version, (one, other) -> Long.signum(one - other))
+          .thenComparingInt(VlanAssignment::vlan);
 
   private final Map<NodeId, VlanAssignment> rows = new TreeMap<>();
 

@@ -223,6 +223,19 @@ class SimulatedLanTest {
   }
 
   @Test
+  void rowWithTheHighestVersionCanStillBeChanged() {
+    NodeId peer = NodeId.parse("1".repeat(64));
+    Vlans here = new Vlans();
+    Vlans there = new Vlans();
+    here.merge(new VlanAssignment(peer, 20, Long.MAX_VALUE));
+    there.merge(new VlanAssignment(peer, 20, Long.MAX_VALUE));
+    here.assign(peer, 2);
+    there.merge(ByteBuffer.wrap(here.toBytes()));
+
+    assertThat(List.of(here.of(peer), there.of(peer))).containsOnly(2);
+  }
+
+  @Test
   void waitForAHubEndsWhenTheLanIsClosed() {
     sim = Simulation.of(9, Chord.routing(), 1);
     Lan lan = join(LanSpec.withSecret("office", Secret.generate(sim.random())), Nat.CONE).lan();
