@@ -61,7 +61,8 @@ final class Answers {
 
   static void failure(RoutingContext context) {
     Throwable thrown = context.failure();
-    if (thrown == null) {
+    // The router's own complaints, as of a malformed Host, have a handler of their own.
+    if (thrown == null || context.statusCode() == 400) {
       context.next();
       return;
     }

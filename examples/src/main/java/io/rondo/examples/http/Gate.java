@@ -8,12 +8,14 @@ import io.rondo.core.identity.Secret;
 import io.rondo.core.transport.Address;
 import io.rondo.examples.home.NetworkOptions;
 import io.vertx.core.Handler;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import io.vertx.ext.web.RoutingContext;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +38,10 @@ final class Gate {
 
   private final byte[] credentials;
   private final boolean local;
+  private final Consumer<HttpConnection> onToken;
 
-  Gate(Secret token, Address listen) {
+  Gate(Secret token, Address listen, Consumer<HttpConnection> onToken) {
+    this.onToken = onToken;
     credentials = (SCHEME + token.reveal()).getBytes(UTF_8);
     local = NetworkOptions.isLoopback(listen);
   }
@@ -59,6 +63,7 @@ final class Gate {
       String given = context.request().getHeader(HttpHeaders.AUTHORIZATION);
       if (given != null
           && MessageDigest.isEqual(credentials, Ascii.toLowerCase(given).getBytes(UTF_8))) {
+        onToken.accept(context.request().connection());
         handler.handle(context);
       } else {
         context.response().putHeader("WWW-Authenticate", "Bearer");

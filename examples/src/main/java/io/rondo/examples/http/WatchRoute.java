@@ -28,6 +28,7 @@ final class WatchRoute {
   private static final int MAX_UNSENT_BYTES = 64 << 10;
 
   private static final int HEARTBEATS_IN_PATIENCE = 4;
+  private static final int COPIES_IN_AN_EVENT = 4;
 
   private record Event(
       boolean found, @Nullable String value, @Nullable String base64, boolean afterGap) {
@@ -106,15 +107,15 @@ final class WatchRoute {
       if (!started.join() || stopped.isDone()) {
         return;
       }
-      Buffer event = Buffer.buffer("data: " + Json.of(Event.of(change)) + "\n\n");
-      int length = event.length();
+      Buffer event;
       try {
-        budget.take(length);
+        event = encode(change);
       } catch (OverloadedException e) {
         stopped.complete(true);
         loop.runOnContext(now -> end(String.valueOf(e.getMessage())));
         return;
       }
+      int length = event.length();
       boolean behind = unsent.addAndGet(length) > MAX_UNSENT_BYTES;
       CompletableFuture<Boolean> gone = new CompletableFuture<>();
       loop.runOnContext(
@@ -129,6 +130,19 @@ final class WatchRoute {
       if (behind) {
         CompletableFuture.anyOf(gone, stopped).join();
       }
+    }
+
+    /**
+     * Returns an event that the budget has room for. Every watcher of a key may be here at once,
+     * each with several copies of the value, so the making of it takes room too.
+     */
+    private Buffer encode(Change<byte[]> change) {
+      int scratch = COPIES_IN_AN_EVENT * change.value().map(value -> value.length).orElse(0);
+      budget.take(scratch);
+      Buffer event = Buffer.buffer("data: " + Json.of(Event.of(change)) + "\n\n");
+      budget.giveBack(scratch);
+      budget.take(event.length());
+      return event;
     }
 
     private Future<?> write(Buffer event) {

@@ -27,6 +27,9 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
@@ -42,7 +45,11 @@ public final class WebServer implements AutoCloseable {
   private final Router router;
   private final HttpServer server;
   private final Address listen;
-  private int connections;
+
+  /** The connections that have not shown the token, the oldest first. */
+  private final Set<HttpConnection> strangers = new LinkedHashSet<>();
+
+  private final Set<HttpConnection> connections = new HashSet<>();
 
   private WebServer(Node node, Address listen, Secret token, Limits limits) {
     this.limits = limits;
@@ -63,7 +70,7 @@ public final class WebServer implements AutoCloseable {
                     .setIdleTimeoutUnit(TimeUnit.MILLISECONDS))
             .connectionHandler(this::admit)
             .requestHandler(this::take);
-    route(node, new Gate(token, listen));
+    route(node, new Gate(token, listen, strangers::remove));
   }
 
   static WebServer start(Node node, Address listen, Secret token, Limits limits) {
@@ -90,7 +97,7 @@ public final class WebServer implements AutoCloseable {
     RingRoutes ring = new RingRoutes(node);
     Readiness readiness = new Readiness(node);
     Traffic traffic = new Traffic();
-    Metrics metrics = new Metrics(node, readiness, traffic, () -> connections, watches::count);
+    Metrics metrics = new Metrics(node, readiness, traffic, connections::size, watches::count);
 
     router
         .route()
@@ -142,12 +149,22 @@ public final class WebServer implements AutoCloseable {
     }
   }
 
+  /** Strangers displace each other, so they can keep out neither a token's holder nor a probe. */
   private void admit(HttpConnection connection) {
-    connection.closeHandler(closed -> connections--);
+    connections.add(connection);
+    strangers.add(connection);
+    connection.closeHandler(closed -> forget(connection));
     connection.exceptionHandler(routine -> {}); // A client that goes away is no news.
-    if (++connections > limits.connections()) {
-      connection.close();
+    if (connections.size() > limits.connections()) {
+      HttpConnection oldest = strangers.iterator().next();
+      forget(oldest);
+      oldest.close();
     }
+  }
+
+  private void forget(HttpConnection connection) {
+    connections.remove(connection);
+    strangers.remove(connection);
   }
 
   /** A client that sends requests and reads no answers is made to wait, or they would pile up. */

@@ -152,6 +152,7 @@ final class WebServerTest {
       assertThat(refusal.statusCode()).isEqualTo(400);
     }
     assertThat(call("POST", "/v1/kv/b/bad").statusCode()).isEqualTo(405);
+    assertThat(firstLine(connect("GET /ready HTTP/1.1", "Host: a b"))).contains("400");
     assertThat(statusLine("PUT /v1/kv/b/100% HTTP/1.1", "Content-Length: 0")).contains("400");
     assertThat(statusLine("PUT /v1/kv/b/bad HTTP/1.1", "Content-Length: 8388609")).contains("413");
     BodyPublisher unannounced =
@@ -252,6 +253,16 @@ final class WebServerTest {
     }
     await().atMost(LIMIT).until(() -> metrics().contains("rondo_http_watches 0\n"));
     assertThat(watch("k").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void strangersWhoTakeEveryConnectionKeepNobodyOut() throws Exception {
+    serve(new Limits(1, 1, 1 << 20, LIMIT));
+    try (Socket stranger = connect("GET /v1/ring HTTP/1.1", "Host: localhost")) {
+      assertThat(stranger.getInputStream().readNBytes(12)).asString(UTF_8).endsWith("401");
+      assertThat(statusLine("GET /v1/kv/b/absent HTTP/1.1")).contains("404");
+      assertThat(stranger.getInputStream().readAllBytes()).asString(UTF_8).contains("token");
+    }
   }
 
   @Test
