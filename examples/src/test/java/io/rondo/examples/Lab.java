@@ -9,17 +9,23 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 
 /** Hosts in network namespaces of their own, made by {@code app-vpn/lab}, and what runs on them. */
 final class Lab implements AutoCloseable {
   private static final String SCRIPT = Path.of("../app-vpn/lab").toAbsolutePath().toString();
   private static final String TOOLS =
       "ip nft ping iperf3 busybox tcpdump turnutils_stunclient setpriv unshare";
+
+  /** Most of what is awaited here has happened already, so the first look is at once. */
+  static final ConditionFactory SOON =
+      await().atMost(User.LIMIT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50));
 
   private final String name = "rondo-test-" + ProcessHandle.current().pid();
   private final Path folder;
@@ -32,7 +38,7 @@ final class Lab implements AutoCloseable {
     }
 
     void awaitOutput(String text) {
-      await().atMost(User.LIMIT).until(() -> !process.isAlive() || output().contains(text));
+      SOON.until(() -> !process.isAlive() || output().contains(text));
       assertThat(output()).contains(text);
     }
 

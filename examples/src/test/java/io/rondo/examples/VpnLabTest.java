@@ -3,7 +3,6 @@ package io.rondo.examples;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,6 +37,8 @@ class VpnLabTest {
   private static final String NETWORK = " --secret-file network.secret --join 203.0.113.1:7400";
   private static final String UP = "vpn up office --lan-secret office.lan" + NETWORK;
 
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private record Host(String kind, int number) {
     String name() {
       return "h" + number;
@@ -52,6 +54,7 @@ class VpnLabTest {
   private final Host tun = hosts.get(3);
   private final Map<String, Lab.Job> hubs = new LinkedHashMap<>();
   private final Map<Host, Lab.Job> peers = new LinkedHashMap<>();
+  private final Map<Host, JsonNode> ids = new ConcurrentHashMap<>();
   private Path folder;
   private Lab lab;
 
@@ -87,7 +90,7 @@ class VpnLabTest {
   }
 
   private static void until(Callable<Boolean> condition) {
-    await().atMost(User.LIMIT).until(condition);
+    Lab.SOON.until(condition);
   }
 
   private User user(Host host) {
@@ -95,12 +98,11 @@ class VpnLabTest {
   }
 
   private JsonNode status(Host host) {
-    return assertDoesNotThrow(
-        () -> new ObjectMapper().readTree(user(host).ok("vpn", "status", "--json")));
+    return assertDoesNotThrow(() -> JSON.readTree(user(host).ok("vpn", "status", "--json")));
   }
 
   private JsonNode tunnel(Host from, Host to) {
-    JsonNode id = status(to).get("id");
+    JsonNode id = ids.computeIfAbsent(to, host -> status(host).get("id"));
     return status(from)
         .get("peers")
         .valueStream()
@@ -110,8 +112,8 @@ class VpnLabTest {
   }
 
   private void awaitPath(Host from, Host to, String path) {
-    await("%s is %s to %s".formatted(from, path, to))
-        .atMost(User.LIMIT)
+    Lab.SOON
+        .alias("%s is %s to %s".formatted(from, path, to))
         .until(() -> tunnel(from, to).get("path").asText().equals(path));
   }
 
