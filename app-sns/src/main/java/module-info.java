@@ -15,6 +15,8 @@ module io.rondo.sns {
   requires io.vertx.core;
   requires io.vertx.web;
   requires java.xml;
+  // RDF4J needs it, and as an automatic module cannot say so.
+  requires org.apache.commons.io;
   requires org.bouncycastle.provider;
   requires org.commonmark;
   requires org.commonmark.ext.autolink;

@@ -95,7 +95,8 @@ public final class DataDirectory implements AutoCloseable {
       Class.forName("org.rocksdb.RocksDB", false, DataDirectory.class.getClassLoader());
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(
-          "a data directory needs the dependency org.rocksdb:rocksdbjni", e);
+          "a data directory needs the dependency org.rocksdb:rocksdbjni, and on the module path"
+              + " also --add-modules ALL-MODULE-PATH", e);
     }
   }
 

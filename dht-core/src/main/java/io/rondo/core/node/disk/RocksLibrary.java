@@ -34,6 +34,12 @@ final class RocksLibrary {
     } catch (IOException e) {
       throw new UncheckedIOException(
           "cannot unpack RocksDB's native library: " + e.getMessage(), e);
+    } catch (UnsatisfiedLinkError e) {
+      throw new UncheckedIOException(
+          "cannot load RocksDB's native library, which a data directory needs; if the temporary"
+              + " folder is mounted noexec, name another with -Djava.io.tmpdir: "
+              + e.getMessage(),
+          new IOException(e));
     }
   }
 
