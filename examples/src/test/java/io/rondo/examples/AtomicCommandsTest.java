@@ -1,5 +1,6 @@
 package io.rondo.examples;
 
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -71,5 +72,8 @@ final class AtomicCommandsTest {
     assertThat(user.fails(2, "lock", "jobs", "k", "--", scratch + "/none")).contains("cannot run");
     assertThat(user.fails(2, "lock", "jobs", "k", "--lease", "5ms", "--", "true"))
         .contains("a second");
+
+    user.environment.putAll(Map.of("LC_ALL", "C.UTF-8", "RONDO_LC_ALL", "POSIX"));
+    user.ok("lock", "jobs", "k", "--", "sh", "-c", "test $LC_ALL$RONDO_LC_ALL = POSIX");
   }
 }

@@ -1,7 +1,10 @@
 package io.rondo.examples.atomic;
 
+import java.util.Map;
+import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNull;
 
+import io.rondo.core.async.Futures;
 import com.google.common.base.Throwables;
 import io.rondo.core.agreement.Agreements;
 import io.rondo.core.agreement.Atomics;
@@ -89,8 +92,14 @@ public final class LockCommand extends NamedGroupCommand {
 
   private Exit runUnder(Lease held, Stop stop, Terminal terminal) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-    builder.environment().putAll(terminal.environment());
-    builder.environment().put("RONDO_FENCE", Long.toString(held.fence()));
+    Map<String, String> environment = builder.environment();
+    environment.putAll(terminal.environment());
+    environment.put("RONDO_FENCE", Long.toString(held.fence()));
+    // The launcher changes the locale for the JVM's sake, and keeps the caller's here.
+    String locale = environment.remove("RONDO_LC_ALL");
+    if (locale != null) {
+      environment.compute("LC_ALL", (variable, ours) -> Strings.emptyToNull(locale));
+    }
     Process child;
     try {
       child = builder.start();
@@ -116,8 +125,7 @@ public final class LockCommand extends NamedGroupCommand {
     List<ProcessHandle> family =
         Stream.concat(Stream.of(child.toHandle()), child.descendants()).toList();
     family.forEach(ProcessHandle::destroy);
-    CompletableFuture.allOf(
-            family.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
+    Futures.map(family, ProcessHandle::onExit)
         .thenApply(all -> true)
         .completeOnTimeout(false, SECONDS_TO_END, TimeUnit.SECONDS)
         .join();
