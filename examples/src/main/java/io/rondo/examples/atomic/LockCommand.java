@@ -1,14 +1,13 @@
 package io.rondo.examples.atomic;
 
-import java.util.Map;
-import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNull;
 
-import io.rondo.core.async.Futures;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import io.rondo.core.agreement.Agreements;
 import io.rondo.core.agreement.Atomics;
 import io.rondo.core.agreement.Lease;
+import io.rondo.core.async.Futures;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Service;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -1,6 +1,7 @@
 package io.rondo.examples.cli;
 
 import com.google.common.base.Throwables;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.LimitExceededException;
 import io.rondo.core.error.RondoException;
 import java.io.IOException;
@@ -9,17 +10,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.concurrent.CompletionException;
 
 /** Turns whatever a command threw into one line and an exit status. */
 public final class Failures {
   private Failures() {}
 
   /** Returns what to tell the user of {@code thrown}. */
-  public static Failure explain(Throwable thrown) {
-    if (thrown instanceof CompletionException && thrown.getCause() != null) {
-      return explain(thrown.getCause());
-    }
+  public static Failure explain(Throwable wrapped) {
+    Throwable thrown = Futures.cause(wrapped);
     if (thrown instanceof Failure failure) {
       return failure;
     }

@@ -2,6 +2,7 @@ package io.rondo.examples.home;
 
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
+import io.rondo.core.async.Futures;
 import io.rondo.core.transport.Address;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Subcommand;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import picocli.CommandLine.Mixin;
@@ -93,7 +93,7 @@ public abstract class ClientCommand extends Subcommand {
       return client;
     } catch (CompletionException e) {
       client.halt();
-      throw Advice.notIn(Objects.requireNonNullElse(e.getCause(), e), home);
+      throw Advice.notIn(Futures.cause(e), home);
     }
   }
 

@@ -5,6 +5,7 @@ import static io.rondo.examples.home.NodeFolders.ROUTING;
 import io.rondo.bloom.SearchIndex;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.WrongRoutingException;
 import io.rondo.core.transport.Address;
@@ -31,7 +32,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -224,7 +224,7 @@ public class NodeCommand extends Service {
         ready.join();
         return true;
       } catch (CompletionException e) {
-        Throwable problem = Objects.requireNonNullElse(e.getCause(), e);
+        Throwable problem = Futures.cause(e);
         if (problem instanceof RefusedException refusal
             && refusal.reason() != RefusedException.Reason.NOT_SERVED) {
           throw refusal;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rondo.core.Node;
 import io.rondo.core.Page;
+import io.rondo.core.async.Futures;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Progress;
@@ -12,7 +13,6 @@ import io.rondo.examples.csv.RowFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
@@ -48,7 +48,7 @@ public final class DumpCommand extends BucketCommand {
         progress.advance(page.items().size());
       }
     } catch (CompletionException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      Throwable cause = Futures.cause(e);
       throw new Failure(
               Exit.COULD_NOT_ASK,
               "%s%nThe dump is incomplete: it stopped after %d rows. See `rondo status`.",

@@ -1,6 +1,7 @@
 package io.rondo.examples.store;
 
 import io.rondo.core.Bucket;
+import io.rondo.core.async.Futures;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Progress;
@@ -9,7 +10,6 @@ import io.rondo.examples.csv.RowReader;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -49,7 +49,7 @@ final class Loader {
       }
       return stored;
     } catch (CompletionException e) {
-      throw stoppedBy(Objects.requireNonNullElse(e.getCause(), e));
+      throw stoppedBy(Futures.cause(e));
     } catch (IOException | Failure e) {
       throw stoppedBy(e);
     }

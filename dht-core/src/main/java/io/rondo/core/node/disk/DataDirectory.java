@@ -96,7 +96,8 @@ public final class DataDirectory implements AutoCloseable {
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(
           "a data directory needs the dependency org.rocksdb:rocksdbjni, and on the module path"
-              + " also --add-modules ALL-MODULE-PATH", e);
+              + " also --add-modules ALL-MODULE-PATH",
+          e);
     }
   }
 
