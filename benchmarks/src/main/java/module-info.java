@@ -21,6 +21,9 @@ open module io.rondo.benchmarks {
   requires io.rondo.sns;
   requires io.rondo.vdb;
   requires io.rondo.vpn;
+  requires java.management;
+  requires java.net.http;
+  requires jdk.httpserver;
   requires jdk.jfr;
   requires org.bouncycastle.pkix;
   requires org.bouncycastle.provider;

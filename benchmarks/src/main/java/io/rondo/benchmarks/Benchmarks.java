@@ -9,6 +9,7 @@ import io.rondo.benchmarks.proxy.ProxySuite;
 import io.rondo.benchmarks.revocation.RevocationSuite;
 import io.rondo.benchmarks.search.SearchSuite;
 import io.rondo.benchmarks.sns.SnsSuite;
+import io.rondo.benchmarks.soak.SoakSuite;
 import io.rondo.benchmarks.sql.AnswersSuite;
 import io.rondo.benchmarks.sql.SqlSuite;
 import io.rondo.benchmarks.store.GrowthSuite;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Spec;
       AnswersSuite.class,
       SearchSuite.class,
       SnsSuite.class,
+      SoakSuite.class,
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class Benchmarks {
@@ -58,10 +60,10 @@ public final class Benchmarks {
     System.exit(new CommandLine(new Benchmarks()).execute(args));
   }
 
-  @Command(name = "all", description = "Every suite, with its default options.")
+  @Command(name = "all", description = "Every suite but the soak, with its default options.")
   int all() {
     return spec.subcommands().keySet().stream()
-        .filter(suite -> !suite.equals("all"))
+        .filter(suite -> !suite.equals("all") && !suite.equals("soak"))
         .mapToInt(suite -> new CommandLine(new Benchmarks()).execute(suite))
         .max()
         .orElseThrow();

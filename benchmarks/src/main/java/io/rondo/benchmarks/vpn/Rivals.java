@@ -1,5 +1,6 @@
 package io.rondo.benchmarks.vpn;
 
+import io.rondo.benchmarks.harness.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,20 +94,20 @@ final class Rivals {
   }
 
   void startTinc() throws IOException, InterruptedException {
-    for (String host : List.of(Lab.LEFT, Lab.RIGHT)) {
-      Path home = Files.createDirectory(lab.folder.resolve("tinc-" + host));
+    for (String host : List.of(Hosts.LEFT, Hosts.RIGHT)) {
+      Path home = Files.createDirectory(lab.folder().resolve("tinc-" + host));
       Files.createSymbolicLink(
-          home.resolve("hosts"), Files.createDirectories(lab.folder.resolve("hosts")));
-      boolean left = host.equals(Lab.LEFT);
+          home.resolve("hosts"), Files.createDirectories(lab.folder().resolve("hosts")));
+      boolean left = host.equals(Hosts.LEFT);
       Files.writeString(
           home.resolve("tinc.conf"),
           "Name = %s\nMode = switch\nInterface = tinc\n%s"
               .formatted(host, left ? "ConnectTo = right\n" : ""));
       Files.writeString(
-          home.resolve("hosts/" + host), left ? "" : "Address = " + Lab.RIGHT_ADDRESS + "\n");
+          home.resolve("hosts/" + host), left ? "" : "Address = " + Hosts.RIGHT_ADDRESS + "\n");
       lab.on(host, "tincd -c tinc-%s -K </dev/null".formatted(host)).finish();
     }
-    for (String host : List.of(Lab.RIGHT, Lab.LEFT)) {
+    for (String host : List.of(Hosts.RIGHT, Hosts.LEFT)) {
       lab.on(
           host,
           "exec tincd -D -c \"$PWD/tinc-%1$s\" --pidfile \"$PWD/tinc-%1$s/pid\"".formatted(host));
@@ -116,27 +117,27 @@ final class Rivals {
 
   /** One server is on the right host, bridged to a TAP device, and the other on a hub. */
   void startSoftEther() throws Exception {
-    for (String host : List.of(Lab.RIGHT, "hub1")) {
+    for (String host : List.of(Hosts.RIGHT, "hub1")) {
       start(host, "server", SERVER_CONFIG);
       String admin = "localhost:443/tcp /SERVER";
       command(host, admin, "HubCreate lan /PASSWORD:");
       command(host, admin + " /ADMINHUB:lan", "UserCreate u /GROUP:none /REALNAME:none /NOTE:none");
       command(host, admin + " /ADMINHUB:lan", "UserAnonymousSet u");
     }
-    command(Lab.RIGHT, "localhost:443/tcp /SERVER", "BridgeCreate lan /DEVICE:near /TAP:yes");
-    address(Lab.RIGHT, "tap_near", SOFTETHER);
+    command(Hosts.RIGHT, "localhost:443/tcp /SERVER", "BridgeCreate lan /DEVICE:near /TAP:yes");
+    address(Hosts.RIGHT, "tap_near", SOFTETHER);
     String accounts =
-        ACCOUNT.formatted("near", Lab.RIGHT_ADDRESS) + ACCOUNT.formatted("far", Lab.hubAddress(1));
-    for (String host : List.of(Lab.LEFT, Lab.RIGHT)) {
+        ACCOUNT.formatted("near", Hosts.RIGHT_ADDRESS) + ACCOUNT.formatted("far", Lab.address(1));
+    for (String host : List.of(Hosts.LEFT, Hosts.RIGHT)) {
       start(host, "client", CLIENT_CONFIG.formatted(accounts));
       connect(host, "far", SOFTETHER_BY_HUB);
     }
-    connect(Lab.LEFT, "near", SOFTETHER);
+    connect(Hosts.LEFT, "near", SOFTETHER);
   }
 
   /** Its folders are fixed, so each copy gets its own mounted over them. */
   private void start(String host, String role, String config) throws Exception {
-    Path home = lab.folder.resolve(host + "-" + role);
+    Path home = lab.folder().resolve(host + "-" + role);
     Files.writeString(
         Files.createDirectories(home.resolve("softether")).resolve("vpn_" + role + ".config"),
         config);
@@ -168,7 +169,7 @@ final class Rivals {
   /** The right host gets {@code far}, and the left the address before it. */
   private void address(String host, String device, String far)
       throws IOException, InterruptedException {
-    String own = host.equals(Lab.RIGHT) ? far : far.replaceFirst("2$", "1");
+    String own = host.equals(Hosts.RIGHT) ? far : far.replaceFirst("2$", "1");
     lab.on(
             host,
             "until ip link set %1$s up; do sleep 0.1; done; ip address add %2$s/24 dev %1$s"

@@ -2,6 +2,7 @@ package io.rondo.benchmarks.vpn;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rondo.benchmarks.harness.Lab;
 import io.rondo.core.identity.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,23 +23,23 @@ final class RondoLan {
   }
 
   void start(List<String> flags) throws Exception {
-    Secret.generate().write(lab.folder.resolve("network.secret"));
-    Secret.generate().write(lab.folder.resolve("lan.secret"));
+    Secret.generate().write(lab.folder().resolve("network.secret"));
+    Secret.generate().write(lab.folder().resolve("lan.secret"));
     String java =
         "exec \"$JAVA\" %s %s ".formatted(String.join(" ", flags), VpnProcess.class.getName());
-    for (int i = 1; i <= Lab.HUBS; i++) {
-      hubs.put(Lab.hubAddress(i), lab.on("hub" + i, java + "hub " + Lab.hubAddress(i)));
+    for (int i = 1; i <= Hosts.HUBS; i++) {
+      hubs.put(Lab.address(i), lab.on("hub" + i, java + "hub " + Lab.address(i)));
     }
     for (Lab.Job hub : hubs.values()) {
       hub.awaitOutput("ready");
     }
-    lab.on(Lab.LEFT, java + Lab.LEFT + " 10.7.0.1/24");
-    lab.on(Lab.RIGHT, java + Lab.RIGHT + " " + FAR + "/24");
+    lab.on(Hosts.LEFT, java + Hosts.LEFT + " 10.7.0.1/24");
+    lab.on(Hosts.RIGHT, java + Hosts.RIGHT + " " + FAR + "/24");
     awaitPath("direct");
   }
 
   private String pathOf(String host) throws IOException {
-    Path file = lab.folder.resolve(host + ".path");
+    Path file = lab.folder().resolve(host + ".path");
     return Files.exists(file) ? Files.readString(file) : "";
   }
 
@@ -48,12 +49,12 @@ final class RondoLan {
   }
 
   boolean isOn(String kind) throws IOException {
-    return pathOf(Lab.LEFT).startsWith(kind) && pathOf(Lab.RIGHT).startsWith(kind);
+    return pathOf(Hosts.LEFT).startsWith(kind) && pathOf(Hosts.RIGHT).startsWith(kind);
   }
 
   /** Sends SIGKILL to the hub that carries what the right host sends. */
   void killHubInUse() throws IOException {
-    requireNonNull(hubs.remove(pathOf(Lab.RIGHT).replace("relayed ", "")))
+    requireNonNull(hubs.remove(pathOf(Hosts.RIGHT).replace("relayed ", "")))
         .process()
         .destroyForcibly();
   }

@@ -1,5 +1,6 @@
 package io.rondo.benchmarks.vpn;
 
+import io.rondo.benchmarks.harness.Lab;
 import io.rondo.chord.Chord;
 import io.rondo.core.Network;
 import io.rondo.core.Node;
@@ -29,8 +30,7 @@ public final class VpnProcess {
   /** Takes {@code hub ADDRESS}, or a host's name and its device's {@code CIDR}. */
   public static void main(String[] args) throws IOException, InterruptedException {
     Network network = Network.withSecret(Path.of("network.secret"));
-    Node.Builder builder =
-        Node.builder(network, Chord.routing()).join(Lab.hubAddress(1) + ":" + PORT);
+    Node.Builder builder = Node.builder(network, Chord.routing()).join(Lab.address(1) + ":" + PORT);
     if (args[0].equals("hub")) {
       Vpn.hub(builder.listen(args[1] + ":" + PORT).start()).join();
       System.out.println("ready");

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.math.Quantiles;
 import io.rondo.benchmarks.harness.Figures;
+import io.rondo.benchmarks.harness.Lab;
 import io.rondo.benchmarks.harness.Line;
 import io.rondo.benchmarks.harness.Pace;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -75,9 +75,9 @@ public final class VpnSuite implements Callable<Integer> {
       return 1;
     }
     Path scratch = Path.of(System.getProperty("rondo.scratch", "target")).toAbsolutePath();
-    try (Lab made = new Lab(scratch.resolve("../../app-vpn/lab").normalize(), scratch)) {
+    try (Lab made = new Lab(scratch)) {
       lab = made;
-      Runtime.getRuntime().addShutdownHook(new Thread(new FutureTask<>(this::tearDown)));
+
       setUp();
       measureAll();
     }
@@ -89,13 +89,8 @@ public final class VpnSuite implements Callable<Integer> {
     return 0;
   }
 
-  private boolean tearDown() throws IOException {
-    lab.close();
-    return true;
-  }
-
   private void setUp() throws Exception {
-    lab.build();
+    Hosts.addTo(lab);
     rondo = new RondoLan(lab);
     rondo.start(pace.jvmFlags());
     if (!alone) {
@@ -103,7 +98,7 @@ public final class VpnSuite implements Callable<Integer> {
       rivals.startTinc();
       rivals.startSoftEther();
       for (String far : List.of(Rivals.TINC, Rivals.SOFTETHER, Rivals.SOFTETHER_BY_HUB)) {
-        Lab.await(far, () -> lab.on(Lab.LEFT, "ping -c1 -W1 " + far).succeeds());
+        Lab.await(far, () -> lab.on(Hosts.LEFT, "ping -c1 -W1 " + far).succeeds());
       }
     }
   }
@@ -124,21 +119,21 @@ public final class VpnSuite implements Callable<Integer> {
     onBothHosts("offload", "on");
 
     onBothHosts("drop", "meta l4proto udp");
-    lab.on(Lab.LEFT, "ping -c1 -w30 " + RondoLan.FAR).finish();
+    lab.on(Hosts.LEFT, "ping -c1 -w30 " + RondoLan.FAR).finish();
     rondo.awaitPath("relayed");
     warmUp();
     Map<String, String> relayed =
         ImmutableMap.of(RONDO, RondoLan.FAR, SOFTETHER, Rivals.SOFTETHER_BY_HUB);
     row(Line.rate("Through a hub, Mbit/s"), relayed, "relayed", this::megabits);
     row(Line.cost("Round trip through a hub, us", 0), relayed, "relayed", this::roundTripMicros);
-    for (int i = 1; i < Lab.HUBS; i++) {
+    for (int i = 1; i < Hosts.HUBS; i++) {
       figures.add(RONDO, Line.cost("Stall when that hub is killed, ms", 0), stallMillis());
     }
   }
 
   private void onBothHosts(String verb, String what) throws IOException, InterruptedException {
-    lab.arrange(verb, Lab.LEFT, what);
-    lab.arrange(verb, Lab.RIGHT, what);
+    lab.arrange(verb, Hosts.LEFT, what);
+    lab.arrange(verb, Hosts.RIGHT, what);
   }
 
   /** The warm-up is shared between the direct path and the relayed one. */
@@ -166,9 +161,9 @@ public final class VpnSuite implements Callable<Integer> {
 
   private Lab.Job iperf(String far, String options) throws Exception {
     int port = 5201 + servers++;
-    lab.on(Lab.RIGHT, "exec iperf3 -s -1 --forceflush -p " + port).awaitOutput("listening");
+    lab.on(Hosts.RIGHT, "exec iperf3 -s -1 --forceflush -p " + port).awaitOutput("listening");
     return lab.on(
-        Lab.LEFT, "exec iperf3 -f k --forceflush -c %s -p %d %s".formatted(far, port, options));
+        Hosts.LEFT, "exec iperf3 -f k --forceflush -c %s -p %d %s".formatted(far, port, options));
   }
 
   private double kilobits(String far, String options) throws Exception {
@@ -187,7 +182,7 @@ public final class VpnSuite implements Callable<Integer> {
   }
 
   private double roundTripMicros(String far) throws Exception {
-    String report = lab.on(Lab.LEFT, "ping -c 100 -i 0.002 " + far).finish();
+    String report = lab.on(Hosts.LEFT, "ping -c 100 -i 0.002 " + far).finish();
     return Quantiles.median()
         .compute(
             ROUND_TRIP

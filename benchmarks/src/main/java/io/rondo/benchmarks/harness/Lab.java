@@ -1,4 +1,4 @@
-package io.rondo.benchmarks.vpn;
+package io.rondo.benchmarks.harness;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,66 +13,72 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
  * Hosts in namespaces made by {@code app-vpn/lab}, which have no way out, and what runs on them.
  */
-final class Lab implements AutoCloseable {
-  static final String LEFT = "left";
-  static final String RIGHT = "right";
-  static final String RIGHT_ADDRESS = "203.0.113.12";
-  static final int HUBS = 3;
-
+public final class Lab implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final Duration POLL = Duration.ofMillis(100);
 
-  final Path folder;
+  private final Path folder;
   private final Path script;
   private final String name = "rondo-bench-" + ProcessHandle.current().pid();
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
 
   /** A process, whose output and errors go to one file. */
-  record Job(String line, Process process, Path log) {
-    String output() throws IOException {
+  public record Job(String line, Process process, Path log) {
+    /** Returns all that it has written so far. */
+    public String output() throws IOException {
       return new String(Files.readAllBytes(log), UTF_8);
     }
 
-    boolean succeeds() throws InterruptedException {
+    /** Waits for its end, and says whether its status was 0. */
+    public boolean succeeds() throws InterruptedException {
       return process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) && process.exitValue() == 0;
     }
 
+    /** Waits for it to succeed, and returns its output. */
     @CanIgnoreReturnValue
-    String finish() throws IOException, InterruptedException {
+    public String finish() throws IOException, InterruptedException {
       checkState(succeeds(), "`%s` failed: %s", line, output());
       return output();
     }
 
-    void awaitOutput(String text) throws Exception {
+    /** Waits until it has written {@code text}. */
+    public void awaitOutput(String text) throws Exception {
       await(line, () -> output().contains(text) || !process.isAlive());
       checkState(output().contains(text), "`%s` ended: %s", line, output());
     }
   }
 
-  Lab(Path script, Path scratch) throws IOException {
-    this.script = script;
-    folder = Files.createTempDirectory(scratch, "vpn").toAbsolutePath();
+  /** Starts a lab with no hosts, and a folder in {@code scratch}, the module's {@code target}. */
+  public Lab(Path scratch) throws IOException {
+    script = scratch.resolve("../../app-vpn/lab").normalize();
+    folder = Files.createTempDirectory(scratch, "lab").toAbsolutePath();
+    Runtime.getRuntime().addShutdownHook(new Thread(new FutureTask<>(this::tearDown)));
   }
 
-  void build() throws IOException, InterruptedException {
-    arrange("add", LEFT, "11", "public");
-    arrange("add", RIGHT, "12", "public");
-    for (int i = 1; i <= HUBS; i++) {
-      arrange("add", "hub" + i, String.valueOf(i), "public");
-    }
+  private boolean tearDown() throws IOException {
+    close();
+    return true;
   }
 
-  static String hubAddress(int number) {
+  /** Returns the folder in which its commands run, and which goes with it. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** Returns the address of the host that was added with this number. */
+  public static String address(int number) {
     return "203.0.113." + number;
   }
 
-  static void await(String what, Callable<Boolean> condition) throws Exception {
+  /** Polls until {@code condition} holds, for up to 90 seconds. */
+  public static void await(String what, Callable<Boolean> condition) throws Exception {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.call()) {
       checkState(System.nanoTime() - deadline < 0, "gave up waiting for %s", what);
@@ -95,13 +101,13 @@ final class Lab implements AutoCloseable {
   }
 
   /** Runs the lab's script. */
-  void arrange(String... words) throws IOException, InterruptedException {
+  public void arrange(String... words) throws IOException, InterruptedException {
     spawn(Stream.concat(Stream.of(script.toString(), name), Stream.of(words)).toList()).finish();
   }
 
   /** Starts a line of shell on a host, in the lab's folder and with mounts of its own. */
   @CanIgnoreReturnValue
-  Job on(String host, String line) throws IOException {
+  public Job on(String host, String line) throws IOException {
     return spawn(List.of("ip", "netns", "exec", name + "." + host, "sh", "-ec", line));
   }
 
