@@ -28,10 +28,12 @@ public final class AgreementSuite implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Trials trials = new Trials(spec, pace);
-    if (workload.includes("rondo") || workload.includes("idle") || workload.includes("failover")) {
+    if (workload.includes(Workload.Part.rondo)
+        || workload.includes(Workload.Part.idle)
+        || workload.includes(Workload.Part.failover)) {
       trials.run(RondoTrial.class);
     }
-    if (workload.includes("etcd")) {
+    if (workload.includes(Workload.Part.etcd)) {
       trials.run(EtcdTrial.class);
     }
     return trials.finish(

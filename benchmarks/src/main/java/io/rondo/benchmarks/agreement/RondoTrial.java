@@ -62,13 +62,15 @@ final class RondoTrial implements Callable<Integer> {
       try (Node client = builder.start()) {
         Atomics values = client.agreements().atomics("benchmark").join();
         awaitThreeVoters(values);
-        if (workload.includes("rondo")) {
+        if (workload.includes(Workload.Part.rondo)) {
           measureCalls(values);
         }
-        if (workload.includes("idle")) {
+        if (workload.includes(Workload.Part.idle)) {
           measureIdleGroups(client);
         }
-        for (int round = 0; workload.includes("failover") && round < pace.rounds(); round++) {
+        for (int round = 0;
+            workload.includes(Workload.Part.failover) && round < pace.rounds();
+            round++) {
           measureFailover(values);
         }
       }

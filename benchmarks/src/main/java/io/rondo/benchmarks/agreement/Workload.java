@@ -1,7 +1,6 @@
 package io.rondo.benchmarks.agreement;
 
 import io.rondo.benchmarks.harness.Line;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -15,14 +14,22 @@ final class Workload {
   static final Line LONE_WRITES = Line.rate("writes a second, 1 in flight");
   static final Line LONE_READS = Line.rate("reads a second, 1 in flight");
 
+  /** Spelt as on the command line. */
+  enum Part {
+    rondo,
+    etcd,
+    failover,
+    idle
+  }
+
   @Option(
       names = "--only",
       split = ",",
       paramLabel = "PART",
-      description = "Some of rondo, etcd, failover and idle. Default: all.")
-  private List<String> parts = new ArrayList<>();
+      description = "Some of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Part> parts = List.of(Part.values());
 
-  boolean includes(String part) {
-    return parts.isEmpty() || parts.contains(part);
+  boolean includes(Part part) {
+    return parts.contains(part);
   }
 }

@@ -3,6 +3,7 @@ package io.rondo.benchmarks.failover;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.chord.Chord;
 import io.rondo.core.Network;
 import io.rondo.core.Node;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,11 +19,8 @@ public record MemberProcess(Process process, String address) {
 
   /** Returns once the member has caught up. */
   public static MemberProcess start(Path secret, List<String> seeds) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(MemberProcess.class.getName(), secret.toString()));
+    String scratch = "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir");
+    List<String> command = Jvm.command(MemberProcess.class, List.of(scratch), secret.toString());
     command.addAll(seeds);
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();

@@ -60,14 +60,11 @@ public final class Trials {
         Files.createTempDirectory(Path.of(System.getProperty("rondo.scratch", ".")), "trial");
     try {
       Path results = scratch.resolve("results.txt");
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(JVM_FLAGS);
-      command.add("-Djava.io.tmpdir=" + scratch.toAbsolutePath());
-      command.addAll(flags);
-      command.addAll(pace.jvmFlags);
-      command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-      command.add(results.toString());
+      List<String> all = new ArrayList<>(JVM_FLAGS);
+      all.add("-Djava.io.tmpdir=" + scratch.toAbsolutePath());
+      all.addAll(flags);
+      all.addAll(pace.jvmFlags);
+      List<String> command = Jvm.command(main, all, results.toString());
       command.addAll(List.of(arguments));
       List<String> own = suite.root().commandLine().getParseResult().expandedArgs();
       command.addAll(own.subList(1, own.size()));

@@ -3,8 +3,8 @@ package io.rondo.benchmarks.pki;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import io.rondo.benchmarks.harness.Figures;
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.benchmarks.harness.Line;
 import io.rondo.benchmarks.harness.Load;
 import io.rondo.benchmarks.harness.Pace;
@@ -221,20 +221,12 @@ final class RondoTrial {
   private double coldBytes(Repository repository, Question question)
       throws IOException, InterruptedException {
     Thread.sleep(20);
-    long before = loopbackBytes();
+    long before = Jvm.loopbackBytes();
     try (Verifier fresh = verifier().build().follow(repository)) {
       check(question, fresh.verify(question.certificate()).join());
       Thread.sleep(50);
-      return (double) (loopbackBytes() - before);
+      return (double) (Jvm.loopbackBytes() - before);
     }
-  }
-
-  private static long loopbackBytes() throws IOException {
-    return Files.readAllLines(Path.of("/proc/net/dev")).stream()
-        .map(line -> Splitter.onPattern("[: ]").omitEmptyStrings().splitToList(line))
-        .filter(fields -> fields.get(0).equals("lo"))
-        .mapToLong(fields -> Long.parseLong(fields.get(1)))
-        .sum();
   }
 
   /** From before the CA writes to its disk until each of 16 members has been told. */

@@ -1,5 +1,6 @@
 package io.rondo.benchmarks.proxy;
 
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.chord.Chord;
 import io.rondo.core.Network;
 import io.rondo.core.Node;
@@ -78,14 +79,7 @@ final class Servers {
 
   static void startRondo(Stage stage) throws IOException, InterruptedException {
     for (String role : List.of("seed", "relay", "gateway", "local")) {
-      stage.start(
-          role,
-          Path.of(System.getProperty("java.home"), "bin", "java"),
-          "-Xmx256m",
-          "-cp",
-          System.getProperty("java.class.path"),
-          Servers.class.getName(),
-          role);
+      stage.start(role, Jvm.command(Servers.class, List.of("-Xmx256m"), role).toArray());
     }
     stage.await("local", "ready to serve");
   }

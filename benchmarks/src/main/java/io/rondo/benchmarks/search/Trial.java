@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.collect.Iterators;
 import com.google.common.math.Quantiles;
 import io.rondo.benchmarks.harness.Figures;
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.benchmarks.harness.Line;
 import io.rondo.benchmarks.harness.Load;
 import java.io.IOException;
@@ -24,8 +25,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -46,9 +45,6 @@ final class Trial implements Callable<Integer> {
   private static final Line P99 = Line.cost("first 20: p99 ms", 2);
   private static final int THREADS = 8;
   private static final int FEW_HITS = 1000;
-
-  /** Linux's counts for this network namespace, with TLS, TCP and IP. */
-  private static final Path INTERFACES = Path.of("/proc/net/dev");
 
   @Parameters(index = "0")
   Path results;
@@ -133,7 +129,7 @@ final class Trial implements Callable<Integer> {
   /** The JVM is still cold here, as a user's is. */
   private void load(Engine engine, Path folder) throws Exception {
     int documents = workload.texts().size();
-    long heap = usedHeap();
+    long heap = Jvm.liveHeap();
     long began = System.nanoTime();
     options.pace.profile(contender + "-load", () -> engine.load(workload.texts()));
     add(INDEXED, documents * 1e9 / (System.nanoTime() - began));
@@ -144,7 +140,7 @@ final class Trial implements Callable<Integer> {
       }
     }
     if (contender != Engine.Kind.lucene) {
-      add(HEAP, (double) (usedHeap() - heap) / documents);
+      add(HEAP, (double) (Jvm.liveHeap() - heap) / documents);
     }
   }
 
@@ -153,12 +149,12 @@ final class Trial implements Callable<Integer> {
       for (Row row : rows) {
         add(row.line(), rate(row, options.pace.round()));
       }
-      long before = bytesMoved();
+      long before = Jvm.loopbackBytes();
       double[] micros = Load.latenciesMicros(callerOf(first::next), options.pace.round());
       add(MEDIAN, Quantiles.median().compute(micros) / 1e3);
       add(P99, Quantiles.percentiles().index(99).compute(micros) / 1e3);
       if (contender != Engine.Kind.lucene && before > 0) {
-        add(BYTES, (double) (bytesMoved() - before) / micros.length);
+        add(BYTES, (double) (Jvm.loopbackBytes() - before) / micros.length);
       }
     }
   }
@@ -208,18 +204,5 @@ final class Trial implements Callable<Integer> {
 
   private void add(Line line, double value) {
     figures.add(contender.name(), line, value);
-  }
-
-  private static long usedHeap() {
-    System.gc();
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  }
-
-  private static long bytesMoved() throws IOException {
-    if (!Files.exists(INTERFACES)) {
-      return 0;
-    }
-    Matcher loopback = Pattern.compile("(?m)^ *lo: *(\\d+)").matcher(Files.readString(INTERFACES));
-    return loopback.find() ? Long.parseLong(loopback.group(1)) : 0;
   }
 }

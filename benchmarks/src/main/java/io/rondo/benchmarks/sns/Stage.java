@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.bloom.SearchIndex;
 import io.rondo.chord.Chord;
 import io.rondo.core.Network;
@@ -75,15 +76,14 @@ final class Stage implements AutoCloseable {
   List<String> deviceInNewProcess(String name, Invitation code, int posts) {
     ProcessBuilder builder =
         new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            NewProcess.class.getName(),
-            secret.reveal(),
-            nodes.get(0).address(),
-            folder.resolve(name).toString(),
-            code.reveal(),
-            Integer.toString(posts));
+            Jvm.command(
+                NewProcess.class,
+                List.of(),
+                secret.reveal(),
+                nodes.get(0).address(),
+                folder.resolve(name).toString(),
+                code.reveal(),
+                Integer.toString(posts)));
     try (BufferedReader out =
         builder.redirectError(ProcessBuilder.Redirect.INHERIT).start().inputReader()) {
       return out.lines().toList();

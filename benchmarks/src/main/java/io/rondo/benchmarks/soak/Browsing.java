@@ -1,17 +1,16 @@
 package io.rondo.benchmarks.soak;
 
-import io.rondo.core.Registration;
-import java.net.InetAddress;
-import java.util.List;
-import java.net.InetSocketAddress;
-import java.net.ProxySelector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.rondo.core.Node;
+import io.rondo.core.Registration;
 import io.rondo.proxy.LocalProxy;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -19,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,9 +27,11 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Browsing extends Workload {
   private static final int PAGES = 40;
 
-  private static final InetSocketAddress PROXY = new InetSocketAddress(InetAddress.getLoopbackAddress(), 8118);
+  private static final InetSocketAddress PROXY =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 8118);
 
-  private final HttpClient http = HttpClient.newBuilder().proxy(ProxySelector.of(PROXY)).executor(Runnable::run).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().proxy(ProxySelector.of(PROXY)).executor(Runnable::run).build();
   private final AtomicLong starts = new AtomicLong();
   private Registration proxy = startProxy();
   private final AtomicLong lastWriteAtOrigin = new AtomicLong();
@@ -40,13 +42,17 @@ final class Browsing extends Workload {
     HttpServer origin = HttpServer.create(Plan.ORIGIN, 0);
     origin.createContext("/", this::serve);
     origin.start();
-    }
+  }
 
   /** A proxy never uses a gateway that its node has met, so it has a node of its own. */
   private Registration startProxy() {
     starts.incrementAndGet();
     Node node = Plan.node(List.of(1)).client().start();
-    LocalProxy local = LocalProxy.builder(node).http(PROXY.getAddress().getHostAddress() + ":" + PROXY.getPort()).folder(Path.of("proxy")).start();
+    LocalProxy local =
+        LocalProxy.builder(node)
+            .http(PROXY.getAddress().getHostAddress() + ":" + PROXY.getPort())
+            .folder(Path.of("proxy"))
+            .start();
     return () -> {
       local.close();
       node.close();

@@ -1,11 +1,11 @@
 package io.rondo.benchmarks.soak;
 
-import com.google.common.base.Throwables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.HashMap;

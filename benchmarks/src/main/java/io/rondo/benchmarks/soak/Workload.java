@@ -7,8 +7,6 @@ import io.rondo.core.async.Futures;
 import io.rondo.core.error.RondoException;
 import io.rondo.vdb.SqlException;
 import java.time.Duration;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;

@@ -1,6 +1,7 @@
 package io.rondo.benchmarks.sql;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import io.rondo.benchmarks.harness.Figures;
 import io.rondo.vdb.Database;
@@ -106,8 +107,7 @@ public final class AnswersSuite implements Callable<Integer> {
     String url =
         "jdbc:postgresql://127.0.0.1:%d/%s?reWriteBatchedInserts=true&user=%s&password=%s"
             .formatted(server.address().getPort(), database, PgServer.USER, password);
-    return java.util.Objects.requireNonNull(
-        new org.postgresql.Driver().connect(url, new Properties()));
+    return requireNonNull(new org.postgresql.Driver().connect(url, new Properties()));
   }
 
   private static void checkSpread(Database database) {

@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Three members of a ring that host ranges, with TLS and default settings. */
@@ -22,7 +23,7 @@ final class Members implements AutoCloseable {
   static final int RANGES = 4;
 
   final List<Node> nodes = new ArrayList<>();
-  final String password = java.util.UUID.randomUUID().toString();
+  final String password = UUID.randomUUID().toString();
 
   /** Keeps the data under {@code folder}, or in memory. */
   Members(@Nullable Path folder) {

@@ -1,6 +1,7 @@
 package io.rondo.benchmarks.store;
 
 import io.rondo.benchmarks.harness.Figures;
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.benchmarks.harness.Line;
 import io.rondo.benchmarks.harness.Load;
 import io.rondo.benchmarks.harness.Pace;
@@ -52,7 +53,7 @@ final class GrowthTrial implements Callable<Integer> {
         cluster.addNode();
       }
       cluster.settle();
-      long heapBefore = liveHeap();
+      long heapBefore = Jvm.liveHeap();
       AtomicInteger next = new AtomicInteger();
       byte[] value = new byte[100];
       ThreadLocalRandom.current().nextBytes(value);
@@ -74,12 +75,7 @@ final class GrowthTrial implements Callable<Integer> {
       String column = String.format(Locale.ROOT, "%,d", keys);
       figures.add(column, Line.cost(contender + ", ms", 0), (System.nanoTime() - began) / 1e6);
       figures.add(
-          column, Line.cost(contender + ", MB of heap", 1), (liveHeap() - heapBefore) / 1e6);
+          column, Line.cost(contender + ", MB of heap", 1), (Jvm.liveHeap() - heapBefore) / 1e6);
     }
-  }
-
-  private static long liveHeap() {
-    System.gc();
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 }

@@ -2,6 +2,7 @@ package io.rondo.benchmarks.token;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rondo.benchmarks.harness.Jvm;
 import io.rondo.chord.Chord;
 import io.rondo.core.Group;
 import io.rondo.core.Network;
@@ -9,7 +10,6 @@ import io.rondo.core.Node;
 import io.rondo.core.identity.Secret;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,12 +57,10 @@ final class Kill {
   private static Process start(RondoCluster cluster) throws IOException {
     Process victim =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Kill.class.getName(),
-                cluster.nodes.get(0).address())
+                Jvm.command(
+                    Kill.class,
+                    List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
+                    cluster.nodes.get(0).address()))
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try (OutputStream in = victim.getOutputStream()) {
