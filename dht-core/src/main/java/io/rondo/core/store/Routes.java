@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,9 @@ final class Routes {
 
   /** How long to hold out for another view than the one that has just failed. */
   private static final Duration BETTER_ANSWER = Duration.ofMillis(20);
+
+  /** How long a view in doubt waits for word of a sound one. */
+  private static final Duration SECOND_OPINIONS = Duration.ofSeconds(1);
 
   private record Question(Peer informant, Span span) {}
 
@@ -128,11 +132,10 @@ final class Routes {
     Function<Peer, CompletableFuture<Boolean>> askOne =
         peer ->
             survey(new Question(peer, site.span()))
+                .thenCompose(answer -> withSecondOpinions(answer, site.span(), informants))
                 .thenApply(
-                    answer -> {
-                      answer
-                          .pieces()
-                          .forEach(piece -> learn(piece.span(), piece.value().view(), placed));
+                    answers -> {
+                      weigh(answers, operation.lastRoute, placed);
                       Route route = get(operation.position);
                       Route failed = operation.lastRoute;
                       boolean news =
@@ -157,6 +160,65 @@ final class Routes {
                                     : new UnavailableException(
                                         "no member holds the key's range at present"))));
     return known;
+  }
+
+  /**
+   * A member that was cut off goes on naming the view that it declared alone until it has met the
+   * others again, and a caller may reach it first. So a doubt is put to those whom it misses.
+   */
+  private CompletableFuture<List<Survey.Answer>> withSecondOpinions(
+      Survey.Answer first, Span span, Set<Peer> informants) {
+    List<Doubt> doubts =
+        first.pieces().stream()
+            .map(piece -> piece.value().view())
+            .filter(Objects::nonNull)
+            .map(View::doubt)
+            .filter(Objects::nonNull)
+            .toList();
+    if (doubts.isEmpty()) {
+      return completedFuture(List.of(first));
+    }
+    Set<Peer> others = new LinkedHashSet<>(informants);
+    doubts.forEach(doubt -> others.addAll(doubt.members()));
+    others.removeIf(peer -> peer.id().equals(first.from().id()));
+    List<Survey.Answer> answers = new ArrayList<>(List.of(first));
+    CompletableFuture<List<Survey.Answer>> heard = new CompletableFuture<>();
+    new Alarm(transport.loop(), () -> heard.complete(answers)).within(SECOND_OPINIONS);
+    transport
+        .loop()
+        .supervise(
+            Attempts.gather(
+                    others, peer -> survey(new Question(peer, span)).thenApply(answers::add))
+                .thenApply(all -> heard.complete(answers)));
+    return heard;
+  }
+
+  /** Learns the latest views, but prefers to a doubt a sound view that a majority still serves. */
+  private void weigh(List<Survey.Answer> answers, @Nullable Route failed, List<Peer> placed) {
+    List<SpanMap.Piece<Holding>> pieces =
+        answers.stream().flatMap(answer -> answer.pieces().stream()).toList();
+    pieces.forEach(piece -> learn(piece.span(), piece.value().view(), placed));
+    for (SpanMap.Piece<Holding> piece : pieces) {
+      View view = piece.value().view();
+      if (view == null
+          || view.doubt() != null
+          || (failed != null && failed.view.id() == view.id())) {
+        continue;
+      }
+      long serving =
+          pieces.stream()
+              .filter(each -> each.span().contains(piece.span().first()))
+              .filter(each -> each.value().countsIn(view))
+              .count();
+      if (serving >= view.quorum()) {
+        cache.update(
+            piece.span(),
+            cached ->
+                cached
+                    .filter(route -> route.view.doubt() == null)
+                    .or(() -> Optional.of(new Route(view, placed, transport.self()))));
+      }
+    }
   }
 
   /** Searches that meet in one span share each informant's answer. */

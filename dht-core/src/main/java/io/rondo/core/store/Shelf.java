@@ -221,7 +221,7 @@ final class Shelf {
                     .toList())
         .thenCompose(
             stored -> {
-              stored.forEach(subscribers::publish);
+              stored.forEach(subscribers::publishCopy);
               return shards.onStored(stored);
             });
   }

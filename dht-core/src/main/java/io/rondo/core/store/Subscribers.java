@@ -37,6 +37,10 @@ final class Subscribers {
   static final Rpc<Access.Put, Access.Answer> NEWS =
       Rpc.bulk("store/news/1", Access.PUT.request(), Access.PUT.reply());
 
+  /** As {@link #NEWS}, for a version that came from another replica and not from its writer. */
+  static final Rpc<Access.Put, Access.Answer> COPIED =
+      Rpc.bulk("store/copied/1", Access.PUT.request(), Access.PUT.reply());
+
   private static final int MAX_SUBSCRIPTIONS = 1 << 20;
   private static final Duration RESEND = Duration.ofSeconds(1);
 
@@ -120,21 +124,29 @@ final class Subscribers {
 
   /** Takes a version that has just been made durable here. */
   void publish(Entry entry) {
+    publish(entry, NEWS);
+  }
+
+  void publishCopy(Entry entry) {
+    publish(entry, COPIED);
+  }
+
+  private void publish(Entry entry, Rpc<Access.Put, Access.Answer> kind) {
     if (byName.isEmpty()) {
       return;
     }
     for (Name name : List.copyOf(byBlock.getOrDefault(Key.blockOf(entry.position()), Set.of()))) {
       Subscription subscription = byName.get(name);
       if (subscription != null && subscription.terms().selection().includes(entry)) {
-        send(subscription, entry);
+        send(subscription, entry, kind);
       }
     }
   }
 
-  private void send(Subscription subscription, Entry entry) {
+  private void send(Subscription subscription, Entry entry, Rpc<Access.Put, Access.Answer> kind) {
     transport.call(
         subscription.subscriber(),
-        NEWS,
+        kind,
         new Access.Put(subscription.terms().id(), entry),
         new Reply<>() {
           @Override

@@ -55,6 +55,9 @@ class Watch {
 
     /** Set if a gap has passed with nothing to show for it, for the next change to mention. */
     boolean gap;
+
+    /** The latest version that was first heard of as a copy, until it is told. */
+    @Nullable Entry copied;
   }
 
   private final Watches watches;
@@ -158,6 +161,22 @@ class Watch {
     return trail.unconfirmed.isEmpty();
   }
 
+  /**
+   * A version that no replica has had from its writer may come from across a partition, where those
+   * before it were overwritten unseen.
+   */
+  final void suspectGapBefore(Entry copy) {
+    if (selection.includes(copy)) {
+      Trail trail = trailOf(copy);
+      boolean unheard =
+          (trail.latest == null || copy.isNewerThan(trail.latest))
+              && !trail.unconfirmed.contains(copy);
+      if (unheard && (trail.copied == null || copy.isNewerThan(trail.copied))) {
+        trail.copied = copy;
+      }
+    }
+  }
+
   void onNews(Peer from, Entry entry) {
     if (!selection.includes(entry)) {
       return;
@@ -210,6 +229,10 @@ class Watch {
       trail.reports.clear();
     }
     long now = loop.wallMillis();
+    if (trail.copied != null) {
+      trail.gap = true;
+      trail.copied = trail.copied.isNewerThan(entry) ? trail.copied : null;
+    }
     tell(trail, entry.isLiveAt(now) ? entry : null, afterGap);
     if (trail.told == null || entry.expiresAt() != Entry.NEVER) {
       inspector.within(

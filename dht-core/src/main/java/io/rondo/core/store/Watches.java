@@ -1,5 +1,6 @@
 package io.rondo.core.store;
 
+import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Transport;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,15 +25,15 @@ public final class Watches {
   public Watches(Operations operations) {
     this.operations = operations;
     Transport transport = operations.transport;
+    transport.handle(Subscribers.NEWS, (from, news, reply) -> reply.succeed(onNews(from, news)));
     transport.handle(
-        Subscribers.NEWS,
+        Subscribers.COPIED,
         (from, news, reply) -> {
           Watch watch = bySubscription.get(news.viewId());
           if (watch != null) {
-            watch.onNews(from, news.entry());
+            watch.suspectGapBefore(news.entry());
           }
-          reply.succeed(
-              Access.Answer.of(watch != null ? Access.Verdict.AGREED : Access.Verdict.ABSENT));
+          reply.succeed(onNews(from, news));
         });
     transport.handle(
         Subscribers.ENDED,
@@ -43,6 +44,14 @@ public final class Watches {
           }
           reply.succeed(true);
         });
+  }
+
+  private Access.Answer onNews(Peer from, Access.Put news) {
+    Watch watch = bySubscription.get(news.viewId());
+    if (watch != null) {
+      watch.onNews(from, news.entry());
+    }
+    return Access.Answer.of(watch != null ? Access.Verdict.AGREED : Access.Verdict.ABSENT);
   }
 
   /**
