@@ -79,7 +79,13 @@ public final class Lab implements AutoCloseable {
 
   /** Polls until {@code condition} holds, for up to 90 seconds. */
   public static void await(String what, Callable<Boolean> condition) throws Exception {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    await(what, PATIENCE, condition);
+  }
+
+  /** Polls until {@code condition} holds. */
+  public static void await(String what, Duration patience, Callable<Boolean> condition)
+      throws Exception {
+    long deadline = System.nanoTime() + patience.toNanos();
     while (!condition.call()) {
       checkState(System.nanoTime() - deadline < 0, "gave up waiting for %s", what);
       Thread.sleep(POLL.toMillis());

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,6 +32,9 @@ final class Fleet {
           + " -XX:+ExitOnOutOfMemoryError -XX:NativeMemoryTracking=summary -Djava.io.tmpdir=."
           + " -Dorg.slf4j.simpleLogger.showDateTime=true"
           + " -Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS";
+
+  /** For any answer. Starting takes longest, above all on a busy machine. */
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Lab lab;
   private final Path logs;
@@ -108,7 +112,8 @@ final class Fleet {
     Lab.Job job = job(host);
     Pattern answer = Pattern.compile("\\[" + orders + "] (.*);");
     String what = "the answer of %s to '%s'".formatted(Plan.name(host), order);
-    Lab.await(what, () -> answer.matcher(job.output()).find() || !job.process().isAlive());
+    Lab.await(
+        what, PATIENCE, () -> answer.matcher(job.output()).find() || !job.process().isAlive());
     Matcher matcher = answer.matcher(job.output());
     checkState(matcher.find(), "%s has ended: %s", Plan.name(host), job.output());
     return matcher.group(1);

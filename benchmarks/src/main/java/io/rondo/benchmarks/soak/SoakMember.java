@@ -35,8 +35,10 @@ final class SoakMember {
             .rule(SearchIndex.rule());
     Repository.serve(builder);
     Node node = builder.start();
+    Orders.log("listening");
     Databases.host(node, Hosting.in(folder.resolve("ranges")));
     Workload.insist(() -> node.ready().join());
+    Orders.log("on the ring");
 
     Vpn vpn = (Plan.HUBS.contains(number) ? Vpn.hub(node) : Vpn.on(node)).join();
     FramePort port = new FramePort();
@@ -52,8 +54,10 @@ final class SoakMember {
           .join();
     }
     Relay.start(node).ready().join();
+    Orders.log("on the overlays");
 
     Talker talker = new Talker(node, transcript);
+    Orders.log("in the group");
     return Map.of("audit", talker::awaitEveryone);
   }
 }
