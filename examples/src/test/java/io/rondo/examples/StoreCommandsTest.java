@@ -43,6 +43,12 @@ final class StoreCommandsTest {
   }
 
   @Test
+  void misspeltOptionIsNamedRatherThanItsValue(@TempDir Path home) {
+    assertThat(new User(home).fails(2, "put", "key", "--bukcet", "towns", "value"))
+        .contains("'--bukcet'");
+  }
+
+  @Test
   void valueIsStoredReadAndRemoved() {
     assertThat(user.ok("put", "tomo", "Saitama", "--bucket", "towns")).isEmpty();
     assertThat(member.bucket("towns", String.class).get("tomo").join()).contains("Saitama");

@@ -1,6 +1,8 @@
 package io.rondo.examples.cli;
 
 import com.google.common.base.CharMatcher;
+import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -16,6 +18,15 @@ public final class Arguments {
     return parsed.originalArgs().stream()
         .takeWhile(arg -> !arg.equals("--"))
         .anyMatch(word::equals);
+  }
+
+  /** Finds a misspelt option, which is taken for text and so makes a later word seem extra. */
+  static Optional<String> unknownOption(CommandLine command, String... args) {
+    return Stream.of(args)
+        .takeWhile(arg -> !arg.equals("--"))
+        .filter(arg -> arg.matches("--[a-z][a-z-]*"))
+        .filter(arg -> !command.getCommandSpec().optionsMap().containsKey(arg))
+        .findFirst();
   }
 
   /** Throws if an argument lost bytes on its way in, or looks like a misspelt option. */

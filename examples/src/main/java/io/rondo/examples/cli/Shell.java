@@ -34,7 +34,7 @@ public final class Shell {
     try {
       return dispatch(parser.parseArgs(args), terminal);
     } catch (ParameterException e) {
-      return misused(e, terminal);
+      return misused(e, args, terminal);
     }
   }
 
@@ -81,7 +81,7 @@ public final class Shell {
     }
   }
 
-  private static Exit misused(ParameterException e, Terminal terminal) {
+  private static Exit misused(ParameterException e, String[] args, Terminal terminal) {
     CommandLine named = e.getCommandLine();
     List<String> unknown =
         e instanceof UnmatchedArgumentException extra ? extra.getUnmatched() : List.of();
@@ -93,7 +93,8 @@ public final class Shell {
     if (unknown.isEmpty()) {
       terminal.note("rondo: %s", Objects.requireNonNullElse(e.getCause(), e).getMessage());
     } else if (named.getSubcommands().isEmpty()) {
-      terminal.note("rondo: unknown option or extra argument '%s'", unknown.get(0));
+      String culprit = Arguments.unknownOption(named, args).orElse(unknown.get(0));
+      terminal.note("rondo: unknown option or extra argument '%s'", culprit);
     } else {
       terminal.note(
           "rondo: '%s' is no command; options follow one of %s",
