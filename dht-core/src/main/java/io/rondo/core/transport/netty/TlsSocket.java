@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.SingleThreadEventLoop;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.rondo.core.identity.NodeId;
@@ -21,10 +22,15 @@ import org.slf4j.LoggerFactory;
 final class TlsSocket extends ChannelInboundHandlerAdapter implements Sockets.Socket {
   private static final Logger log = LoggerFactory.getLogger(TlsSocket.class);
 
+  /** What one TLS record holds. More than that gains nothing by waiting. */
+  private static final int RECORD_BYTES = 16 << 10;
+
   final CompletableFuture<Sockets.Socket> admitted = new CompletableFuture<>();
 
   private final Channel channel;
   private final SslHandler tls;
+  private final Runnable flush = this::flush;
+  private int unflushedBytes;
   private @Nullable NodeId remoteId;
   private Sockets.@Nullable Receiver receiver;
 
@@ -92,9 +98,31 @@ final class TlsSocket extends ChannelInboundHandlerAdapter implements Sockets.So
     this.receiver = receiver;
   }
 
+  /**
+   * A packet costs far more than its bytes, and one turn of the loop often has a request, a reply
+   * and a log entry for the same peer, each from another task. So small writes wait for the turn's
+   * end.
+   */
   @Override
   public void write(ByteBuf bytes) {
-    var unused = channel.writeAndFlush(bytes, channel.voidPromise());
+    boolean first = unflushedBytes == 0;
+    unflushedBytes += bytes.readableBytes();
+    var unused = channel.write(bytes, channel.voidPromise());
+    // The channel of a relayed stream has no loop, and the socket that carries it does the waiting.
+    if (unflushedBytes >= RECORD_BYTES
+        || !(channel.eventLoop() instanceof SingleThreadEventLoop loop)
+        || loop.isShuttingDown()) {
+      flush();
+    } else if (first) {
+      loop.executeAfterEventLoopIteration(flush);
+    }
+  }
+
+  private void flush() {
+    if (unflushedBytes > 0) {
+      unflushedBytes = 0;
+      channel.flush();
+    }
   }
 
   @Override
@@ -105,6 +133,7 @@ final class TlsSocket extends ChannelInboundHandlerAdapter implements Sockets.So
   @Override
   public void close() {
     receiver = null;
+    flush();
     // TLS would wait to say goodbye to a peer that is not reading, so close beneath it.
     ChannelHandlerContext beneath = channel.isWritable() ? null : channel.pipeline().context(tls);
     var unused = beneath == null ? channel.close() : beneath.close();
