@@ -2,7 +2,7 @@ package io.rondo.vdb.range;
 
 import java.util.Arrays;
 
-/** Tells the requests that a range on the heap serves in microseconds. */
+/** Tells the requests that a range serves in microseconds. */
 final class Brevity {
   private static final int MAX_REQUEST_BYTES = 1024;
   private static final int MAX_KEYS = 4;
@@ -22,6 +22,16 @@ final class Brevity {
       case WRITE -> intents.writerOf(Span.ROWS) == null && isQuick(Proposal.read(in));
       default -> false;
     };
+  }
+
+  /**
+   * Says whether it only asks after the range's version, as a query of several ranges does last.
+   */
+  static boolean readsNoRow(byte[] request) {
+    Unpacker in = new Unpacker(request);
+    Op op = in.choice(Op.ALL);
+    long unusedShapeVersion = in.number();
+    return op == Op.CHECK && in.number() == 1 && Check.read(in).digest() == Check.NO_DIGEST;
   }
 
   private static boolean isQuick(Proposal proposal) {

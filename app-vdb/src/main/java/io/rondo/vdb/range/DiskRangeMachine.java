@@ -23,10 +23,10 @@ final class DiskRangeMachine extends RangeMachine implements DurableStateMachine
     return new DiskRangeMachine(opener, opener.get(), logic, observer);
   }
 
-  /** Any read may have to wait for the disk. */
+  /** Any read of a row may have to wait for the disk. */
   @Override
   public boolean isQuick(byte[] request) {
-    return false;
+    return Brevity.readsNoRow(request);
   }
 
   @Override

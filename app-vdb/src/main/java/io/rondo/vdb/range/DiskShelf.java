@@ -75,7 +75,8 @@ final class DiskShelf implements Shelf {
 
   @Override
   public Cursor scan(Span span) {
-    return unwritten.scan(span);
+    Cursor entries = unwritten.scan(span);
+    return span.isOfIndex() ? new ReadAhead(entries, this::prefetch) : entries;
   }
 
   @Override

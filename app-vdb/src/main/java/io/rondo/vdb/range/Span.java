@@ -78,6 +78,10 @@ public record Span(byte[] from, byte[] to) {
     return ORDER.compare(from, ROWS.to) < 0;
   }
 
+  boolean isOfIndex() {
+    return !isOfRows() && from[0] >= 0;
+  }
+
   boolean meets(NavigableSet<byte[]> keys) {
     byte[] first = keys.ceiling(from);
     return first != null && ORDER.compare(first, to) < 0;
