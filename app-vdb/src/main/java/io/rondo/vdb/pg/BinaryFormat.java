@@ -33,6 +33,7 @@ final class BinaryFormat {
 
   private static final int MAX_SCALE = 0x3fff;
   private static final LocalDateTime EPOCH = LocalDateTime.of(2000, 1, 1, 0, 0);
+  private static final int MAX_PADDING = 1000;
   private static final int NEGATIVE = 0x4000;
   private static final int NAN = 0xc000;
   private static final int INFINITY = 0xd000;
@@ -200,10 +201,13 @@ final class BinaryFormat {
       }
       digits.append(Strings.padStart(Integer.toString(group), 4, '0'));
     }
+    BigDecimal number =
+        new BigDecimal(digits.toString()).scaleByPowerOfTen(4 * (weight + 1 - groups));
+    // A few bytes can call for a hundred thousand zeros, which are not worth spelling out.
     return inRange(
-        new BigDecimal(digits.toString())
-            .scaleByPowerOfTen(4 * (weight + 1 - groups))
-            .setScale(scale, RoundingMode.DOWN));
+        Math.abs(scale - number.scale()) > MAX_PADDING
+            ? number
+            : number.setScale(scale, RoundingMode.DOWN));
   }
 
   private static List<@Nullable Object> readArray(PgType element, Message in) {

@@ -18,10 +18,12 @@ final class CatalogDialect {
   private static final Pattern ABSENT =
       Pattern.compile("\\bpg_(?:policy|statistic_ext|publication|inherits|trigger|rewrite)\\b");
 
-  /** Stands for a string while the rules run, so that they leave it alone. */
+  /** Stands for quoted text while the rules run, so that they leave it alone. */
   private static final Pattern HELD = Pattern.compile("'(\\d+)'");
 
-  private static final Pattern STRING = Pattern.compile("(?:'#*+')++");
+  /** Text in any kind of quotes, as a mask shows it. */
+  private static final Pattern STRING = Pattern.compile("(?:'#*+'?)++|\"#*+\"?|`#*+`?|#++");
+
   private static final String ARGUMENTS = "\\((?:[^()]++|\\([^()]*+\\))*+\\)";
 
   private record Rule(Pattern from, String to) {
@@ -34,7 +36,7 @@ final class CatalogDialect {
       List.of(
           new Rule("\\bpg_catalog\\.", ""),
           new Rule("operator\\(([^)]+)\\)", "$1"),
-          new Rule("collate (?:default|\"c\")", ""),
+          new Rule("collate (?:default|'\\d+')", ""),
           new Rule("\\be(?=')", ""),
           new Rule("array_to_string\\(c\\.reloptions.*?\\), '\\d+'\\)", "NULL"),
           new Rule("('\\d+')::regclass", "(SELECT MIN(oid) FROM pg_class WHERE relname = $1)"),
@@ -77,10 +79,10 @@ final class CatalogDialect {
     StringBuilder held = new StringBuilder();
     int from = 0;
     for (Matcher string = STRING.matcher(mask); string.find(); from = string.end()) {
-      held.append(sql, from, string.start()).append('\'').append(strings.size()).append('\'');
+      held.append(mask, from, string.start()).append('\'').append(strings.size()).append('\'');
       strings.add(sql.substring(string.start(), string.end()));
     }
-    String text = held.append(sql, from, sql.length()).toString();
+    String text = held.append(mask, from, mask.length()).toString();
     for (Rule rule : RULES) {
       text = rule.from().matcher(text).replaceAll(rule.to());
     }

@@ -22,6 +22,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -237,6 +238,22 @@ class JdbcTest {
       }
     }
     assertThat(rows(db, "select n from resent order by n")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void quotedNumbersInAQueryOfTheCatalogStayAsTheyAre() throws SQLException {
+    assertThat(
+            rows(
+                db,
+                "select 'a', $$'0'$$ /* '7' */, 2 \"'99999999999'\" from pg_catalog.pg_database"))
+        .containsExactly("a|'0'|2");
+  }
+
+  @Test
+  void aShortBinaryNumberStaysSmallWhateverItsWeightAndScale() {
+    Object number =
+        BinaryFormat.read(PgType.NUMERIC.oid, HexFormat.of().parseHex("0001496e000022690001"));
+    assertThat(((BigDecimal) number).precision()).isOne();
   }
 
   @Test
