@@ -42,7 +42,10 @@ final class Sandbox implements AutoCloseable {
           + TableFactory.class.getName();
   private static final Field TABLE_DATA = tableData();
 
-  /** Of H2's functions for administrators, all that do more than look at their own database. */
+  /**
+   * Of H2's functions for administrators, all that do more than look at their own database.
+   * H2FunctionsTest fails on an H2 that has others.
+   */
   private static final List<String> REACHING_OUTSIDE =
       List.of("FILE_READ", "FILE_WRITE", "CSVREAD", "CSVWRITE", "LINK_SCHEMA");
 

@@ -5,6 +5,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterators;
 import io.rondo.vdb.SqlException;
+import io.rondo.vdb.range.Locales;
 import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.RowLogic;
 import io.rondo.vdb.range.Unpacker;
@@ -86,11 +87,14 @@ final class Scratch {
         new Value[parameters.stream().mapToInt(Parameter::getIndex).max().orElse(-1) + 1];
     Arrays.fill(values, ValueNull.INSTANCE);
     parameters.forEach(parameter -> values[parameter.getIndex()] = parameter.getParamValue());
-    return new Packer().text(sql).bytes(codec.encode(values)).done();
+    return new Packer().text(Locales.neededBy(sql)).text(sql).bytes(codec.encode(values)).done();
   }
 
   private Query compile(byte[] request) {
     Unpacker in = new Unpacker(request);
+    if (!Locales.suits(in.text())) {
+      throw Errors.unsupported("a part of a query whose caller has another locale");
+    }
     if (queries.size() > MAX_QUERIES) {
       queries.clear();
     }

@@ -7,6 +7,7 @@ import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
 import io.rondo.vdb.Result;
 import io.rondo.vdb.cluster.Admission;
+import io.rondo.vdb.range.Locales;
 import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.Unpacker;
 import java.time.Duration;
@@ -21,7 +22,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query on its way to one of its table's VDB nodes: the owner of its hash, and the next two. */
-public record Enquiry(String database, String sql, List<@Nullable Object> parameters) {
+public record Enquiry(
+    String database, String sql, List<@Nullable Object> parameters, String locale) {
   static final Protocol<byte[], byte[]> PROTOCOL =
       new Protocol<>("vdb/query/1", byte[].class, byte[].class);
 
@@ -43,12 +45,12 @@ public record Enquiry(String database, String sql, List<@Nullable Object> parame
 
   /** Describes a query. */
   public static Enquiry of(String database, String sql, @Nullable Object... parameters) {
-    return new Enquiry(database, sql, Arrays.asList(parameters));
+    return new Enquiry(database, sql, Arrays.asList(parameters), Locales.own());
   }
 
   static Enquiry read(byte[] request) {
     Unpacker in = new Unpacker(request);
-    return new Enquiry(in.text(), in.text(), in.list(Values::read));
+    return new Enquiry(in.text(), in.text(), in.list(Values::read), in.text());
   }
 
   /** Returns a VDB node's answer, or none if the caller must go to the ranges itself. */
@@ -58,7 +60,8 @@ public record Enquiry(String database, String sql, List<@Nullable Object> parame
       return Optional.empty();
     }
     try {
-      byte[] request = new Packer().text(database).text(sql).list(parameters, Values::write).done();
+      byte[] request =
+          new Packer().text(database).text(sql).list(parameters, Values::write).text(locale).done();
       return chooseFor(node)
           .flatMap(
               peer -> Answer.read(node.request(peer.id(), PROTOCOL, request, PATIENCE).join()));

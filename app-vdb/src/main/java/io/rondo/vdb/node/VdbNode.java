@@ -16,6 +16,7 @@ import io.rondo.vdb.cluster.Admission;
 import io.rondo.vdb.cluster.Cluster;
 import io.rondo.vdb.cluster.Evidence;
 import io.rondo.vdb.h2.SqlDatabase;
+import io.rondo.vdb.range.Locales;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -80,7 +81,7 @@ public final class VdbNode {
 
   private byte[] answer(byte[] request) {
     Enquiry query = Enquiry.read(request);
-    if (!running.tryAcquire()) {
+    if (!Locales.suits(query.locale()) || !running.tryAcquire()) {
       return Answer.declined();
     }
     ByteBuffer key = ByteBuffer.wrap(request);
