@@ -55,7 +55,9 @@ public final class SqlSuite implements Callable<Integer> {
         description = "Whom to run.")
     List<String> only = CONTENDERS;
 
-    @Option(names = "--no-extras", description = "Leave out pgbench and the store's gets.")
+    @Option(
+        names = "--no-extras",
+        description = "Leave out pgbench, and the store's gets one by one.")
     boolean noExtras;
 
     @Option(

@@ -3,6 +3,7 @@ package io.rondo.benchmarks.sql;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.benchmarks.harness.Figures;
 import io.rondo.benchmarks.harness.Line;
@@ -14,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -38,6 +38,8 @@ final class SqlTrial implements Callable<Integer> {
   private static final int THREADS = 16;
   private static final int LOAD_ROWS = 100;
   private static final int WARMUP_PASSES = 4;
+  private static final List<String> KEYS =
+      IntStream.range(0, 1000).mapToObj(id -> "account " + id).toList();
 
   /** A row in milliseconds is of one thread. */
   private record Row(String label, int threads, Consumer<Client> call) {
@@ -75,8 +77,12 @@ final class SqlTrial implements Callable<Integer> {
           IntStream.range(0, THREADS).mapToObj(i -> engine.client(i % Members.COUNT)).toList();
       load(engine, clients);
       List<Row> rows = rows();
-      if (engine instanceof RondoEngine rondo && !options.noExtras) {
-        rows.addAll(storeRows(rondo.members.nodes.get(0).bucket("rows", String.class)));
+      if (engine instanceof RondoEngine rondo) {
+        Bucket<String> bucket = filled(rondo.members.nodes.get(0).bucket("rows", String.class));
+        rows.add(new Row("1,000 store gets, all at once, ms", 1, unused -> getAtOnce(bucket)));
+        if (!options.noExtras) {
+          rows.add(new Row("1,000 store gets, one by one, ms", 1, unused -> getInTurn(bucket)));
+        }
       }
       rows.removeIf(row -> !options.rows.matcher(row.label()).find());
       // Each row undoes some of what was compiled for the others, until all have been seen.
@@ -192,24 +198,21 @@ final class SqlTrial implements Callable<Integer> {
                     && number(row, 2) < from + span));
   }
 
-  private static List<Row> storeRows(Bucket<String> bucket) {
-    List<String> keys = IntStream.range(0, 1000).mapToObj(id -> "account " + id).toList();
-    keys.stream().map(key -> bucket.put(key, key)).toList().forEach(CompletableFuture::join);
-    return List.of(
-        new Row(
-            "1,000 store gets, one by one, ms",
-            1,
-            unused ->
-                keys.forEach(key -> checkState(bucket.get(key).join().orElseThrow().equals(key)))),
-        new Row(
-            "1,000 store gets, all at once, ms",
-            1,
-            unused ->
-                checkState(
-                    keys.stream().map(bucket::get).toList().stream()
-                        .map(get -> get.join().orElseThrow())
-                        .toList()
-                        .equals(keys))));
+  private static Bucket<String> filled(Bucket<String> bucket) {
+    bucket.putAll(Maps.toMap(KEYS, key -> key)).join();
+    return bucket;
+  }
+
+  private static void getInTurn(Bucket<String> bucket) {
+    KEYS.forEach(key -> checkState(bucket.get(key).join().orElseThrow().equals(key)));
+  }
+
+  private static void getAtOnce(Bucket<String> bucket) {
+    checkState(
+        KEYS.stream().map(bucket::get).toList().stream()
+            .map(get -> get.join().orElseThrow())
+            .toList()
+            .equals(KEYS));
   }
 
   private static long number(List<?> row, int column) {
