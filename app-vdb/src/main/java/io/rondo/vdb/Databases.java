@@ -9,6 +9,7 @@ import io.rondo.core.identity.GroupRule;
 import io.rondo.core.identity.NodeId;
 import io.rondo.vdb.cluster.Admission;
 import io.rondo.vdb.cluster.Cluster;
+import io.rondo.vdb.cluster.Dump;
 import io.rondo.vdb.cluster.Host;
 import io.rondo.vdb.cluster.Recut;
 import io.rondo.vdb.cluster.Rescue;
@@ -17,6 +18,9 @@ import io.rondo.vdb.h2.SqlLogic;
 import io.rondo.vdb.node.Enquiry;
 import io.rondo.vdb.node.OwnResult;
 import io.rondo.vdb.node.VdbNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -78,13 +82,47 @@ public final class Databases {
   }
 
   /**
-   * Opens a database after its members were restored from backups, or a majority of some range is
-   * gone for good. Each such range goes on from the most advanced copy left. <b>What that copy
-   * lacks is lost</b>, even if it is only a part of a transaction, and the missing members must
-   * stay down. A database that needs none of this is opened as it is.
+   * Opens a database after a majority of some range is gone for good. Each such range goes on from
+   * the most advanced copy left. <b>What that copy lacks is lost</b>, even if it is only a part of
+   * a transaction, and the missing members must stay down. A database that needs none of this is
+   * opened as it is.
+   *
+   * <p>It fails with {@link SqlException#NO_RUNNING_COPY} rather than go on from a member's
+   * {@linkplain Node#backup backup}, as each of those is of another moment. Use {@link #restore}
+   * then.
    */
   public static Database recover(Node node, String name) {
-    return SqlDatabase.of(Rescue.run(node, checked(name)));
+    return SqlDatabase.of(Rescue.run(node, checked(name), false));
+  }
+
+  /**
+   * As {@link #recover}, and takes members' backups too. <b>Any number of transactions may come
+   * back in part.</b>
+   */
+  public static Database salvage(Node node, String name) {
+    return SqlDatabase.of(Rescue.run(node, checked(name), true));
+  }
+
+  /** Returns the names of the databases whose catalogs this member has a copy of, in order. */
+  public static List<String> catalogsOn(Node member) {
+    return Host.databasesOn(member);
+  }
+
+  /**
+   * Writes all of a database, as it is between two transactions, to a file that is replaced only
+   * once it is whole. The database goes on serving.
+   */
+  public static void backUp(Node node, String name, Path file) throws IOException {
+    Dump.write(Cluster.open(node, checked(name)), file);
+  }
+
+  /**
+   * Makes a database of any name from what {@link #backUp} wrote. It takes the place of one whose
+   * ranges are all lost or restored from members' backups, and fails with {@link
+   * SqlException#DATABASE_EXISTS} if a member still runs any of them.
+   */
+  public static Database restore(Node node, String name, Path file) throws IOException {
+    return SqlDatabase.of(Dump.restore(node, checked(name), file));
   }
 
   /** Opens a database, and fails with {@link SqlException#NO_DATABASE} if there is none. */

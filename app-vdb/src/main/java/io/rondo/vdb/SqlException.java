@@ -25,6 +25,14 @@ public final class SqlException extends RuntimeException {
   /** There is no database of this name. */
   public static final String NO_DATABASE = "3D000";
 
+  /** A database that was to be restored has data on running members. */
+  public static final String DATABASE_EXISTS = "42P04";
+
+  /**
+   * Some part of a database that was to be recovered has no copy on a running member, but backups.
+   */
+  public static final String NO_RUNNING_COPY = "55000";
+
   /** The admission rule does not let this node use databases. */
   public static final String NOT_ADMITTED = "28000";
 

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.Node;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** Accounts and a ledger, with a record of what each transfer's caller was told. */
@@ -79,9 +84,29 @@ final class Bank {
   void close(Database db) {
     try (Session sql = db.session()) {
       assertThat(sql.execute("UPDATE accounts SET balance = balance").count()).isEqualTo(ACCOUNTS);
+    }
+    checkBooks(db, acknowledged);
+  }
+
+  /** Writes a backup, and returns the check of what comes back from it. */
+  Consumer<Node> backUp(Node from, Path file) throws IOException {
+    Set<Long> before = Set.copyOf(acknowledged);
+    Databases.backUp(from, "bank", file);
+    return node -> {
+      try (Database copy = Databases.restore(node, "copy", file)) {
+        checkBooks(copy, before);
+        copy.drop();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    };
+  }
+
+  private void checkBooks(Database db, Set<Long> expected) {
+    try (Session sql = db.session()) {
       Set<Long> booked = new HashSet<>();
       sql.query("SELECT id FROM ledger").forEach(row -> booked.add((Long) row.get(0)));
-      assertThat(Sets.difference(acknowledged, booked)).as("lost").isEmpty();
+      assertThat(Sets.difference(expected, booked)).as("lost").isEmpty();
       assertThat(Sets.intersection(refused, booked)).as("refused, and yet done").isEmpty();
       assertThat(
               sql.query(

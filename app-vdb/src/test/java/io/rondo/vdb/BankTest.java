@@ -6,14 +6,18 @@ import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.sim.Simulation;
 import io.rondo.core.transport.Peer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Transfers under faults, in the simulator. That has one thread, so whatever else happens is set
@@ -26,7 +30,8 @@ class BankTest {
   private static final int ROUNDS = 14;
 
   @Test
-  void noMoneyAndNoCommitIsLost() {
+  void noMoneyAndNoCommitIsLost(@TempDir Path folder) {
+    AtomicInteger restored = new AtomicInteger();
     AtomicInteger acknowledged = new AtomicInteger();
     int seeds = SEEDS <= 24 ? 8 : SEEDS;
     for (long seed = FIRST; seed < FIRST + seeds; seed++) {
@@ -35,12 +40,14 @@ class BankTest {
           Chord.routing(),
           0,
           sim -> {
-            Run run = new Run(sim);
+            Run run = new Run(sim, folder);
             run.play();
             acknowledged.addAndGet(run.bank.acknowledged.size());
+            restored.addAndGet(run.backups.size());
           });
     }
     assertThat(acknowledged.get()).isGreaterThan(seeds * ROUNDS / 2);
+    assertThat(restored.get()).isGreaterThanOrEqualTo(seeds / 2);
   }
 
   private record Teller(Node node, Database db) {}
@@ -53,9 +60,12 @@ class BankTest {
     final Node clock;
     final Teller other;
     final Bank bank;
+    final Path folder;
+    final List<Consumer<Node>> backups = new ArrayList<>();
     Teller teller;
 
-    Run(Simulation sim) {
+    Run(Simulation sim, Path folder) {
+      this.folder = folder;
       this.sim = sim;
       random = sim.random();
       for (int i = 0; i < 4; i++) {
@@ -85,7 +95,8 @@ class BankTest {
         }
         meanwhile = meanwhile.thenRun(this::interfere);
         Teller before = teller;
-        switch (random.nextInt(7)) {
+        switch (random.nextInt(8)) {
+          case 2 -> backUp(before);
           case 0 -> bank.audit(before.db);
           case 1 -> split(before);
           default -> bank.transfer(before.db, random);
@@ -97,6 +108,17 @@ class BankTest {
       }
       mend();
       bank.close(other.db);
+      backups.forEach(check -> check.accept(other.node));
+    }
+
+    void backUp(Teller by) {
+      try {
+        backups.add(bank.backUp(by.node, folder.resolve("backup-" + backups.size())));
+      } catch (SqlException e) {
+        Bank.expect(e);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     void interfere() {

@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,8 +114,16 @@ class RealBankTest {
                   }
                 }));
       }
+      List<Consumer<Node>> backups = new ArrayList<>();
       for (List<Integer> victims : deaths) {
         awaitTransfers(bank, tellers);
+        for (int before = backups.size(); backups.size() == before; ) {
+  try {
+        backups.add(bank.backUp(client, folder.resolve("backup-" + before)));
+  } catch (SqlException e) {
+    Bank.expect(e);
+  }
+}
         try {
           db.split("accounts", 2 + victims.size());
         } catch (SqlException e) {
@@ -129,6 +138,7 @@ class RealBankTest {
         teller.get();
       }
       bank.close(db);
+      backups.forEach(check -> check.accept(client));
     } finally {
       open.set(false);
       threads.shutdown();

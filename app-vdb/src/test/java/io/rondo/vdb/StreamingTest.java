@@ -69,6 +69,21 @@ class StreamingTest {
   }
 
   @Test
+  void aReaderThatHasGoneQuietLosesItsPinsAndOneThatReadsKeepsThem() {
+    Result abandoned = db.session().execute("SELECT * FROM t");
+    Result slow = reader.execute("SELECT * FROM t");
+    writer.execute("UPDATE t SET n = 1 WHERE id > 1990");
+    for (int round = 0; round <= 120; round++) {
+      db.balance();
+      for (int row = 0; row < 12; row++) {
+        assertThat(slow.next()).isTrue();
+      }
+    }
+    assertThat(slow.toList()).hasSize(ROWS - 121 * 12).allMatch(row -> row.get(1).equals(0));
+    fails(SqlException.CONFLICT, abandoned);
+  }
+
+  @Test
   void aTableDeepInASubqueryIsOfTheSameMoment() {
     writer.execute("CREATE TABLE u(id INT PRIMARY KEY, n INT)");
     writer.execute("INSERT INTO u VALUES (2000, 0)");

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,7 +24,7 @@ final class SqlOperationTest {
   }
 
   @Test
-  void databaseComesBackFromTheBackupOfItsNode() {
+  void databaseComesBackFromABackupTakenDuringTransfers() {
     String backup = scratch.resolve("backup").toString();
     try (User old = new User(scratch.resolve("old"))) {
       old.node("127.0.0.1:0").ready();
@@ -32,22 +33,41 @@ final class SqlOperationTest {
               """
               create table towns(id int generated always as identity primary key, name text unique);
               create table log(line text);
+              create table savings as select 1000 balance;
+              create table cash as select 0 balance;
               insert into towns(name) select 'town ' || x from system_range(1, 500) r(x);
               insert into log values ('backed up')\
               """,
               "--create"));
-      old.ok("backup", backup);
+      String transfer =
+          "begin; update savings set balance = balance - 1; update cash set balance = balance + 1; commit;";
+      old.ok(sql(transfer));
+      old.ok("sql", "--db", "Other", "--create", "-c", "create table t as select 7 n");
+      CompletableFuture<String> copying =
+          CompletableFuture.supplyAsync(() -> old.ok("backup", backup));
+      while (!copying.isDone()) {
+        old.ok(sql(transfer.repeat(20)));
+      }
+      copying.join();
       old.ok(sql("insert into log values ('too late')"));
     }
     try (User fresh = new User(scratch.resolve("fresh"))) {
-      fresh.ok("restore", backup);
+      assertThat(fresh.run("restore", backup).err()).contains("rondo sql restore");
       fresh.node("127.0.0.1:0").ready();
-      for (int again = 0; again < 2; again++) {
-        User.Result recovered = fresh.run("sql", "recover", "--db", "shop");
-        assertThat(recovered.status()).as(recovered.err()).isZero();
-        assertThat(recovered.out()).contains("Every range");
-        assertThat(recovered.err()).contains("only in part");
-      }
+      assertThat(fresh.fails(2, "sql", "recover", "--db", "shop")).contains("rondo sql restore");
+      assertThat(fresh.fails(2, "sql", "restore", "--db", "shoe", backup)).contains("no file");
+      fresh.ok("sql", "restore", "--db", "shop", backup);
+      assertThat(fresh.fails(2, "sql", "restore", "--db", "shop", backup)).contains("another name");
+      assertThat(fresh.ok("sql", "recover", "--db", "shop")).contains("Every range");
+      assertThat(fresh.run("sql", "recover", "--db", "Other", "--salvage").err())
+          .contains("in part");
+      assertThat(fresh.ok("sql", "--db", "Other", "--csv", "-c", "table t")).isEqualTo("n\n7\n");
+
+      assertThat(
+              fresh.ok(
+                  sql(
+                      "select s.balance + c.balance total, c.balance > 0 moved from savings s, cash c")))
+          .isEqualTo("total,moved\n1000,true\n");
       fresh.ok(sql("insert into towns(name) values ('new'); insert into log values ('restored')"));
       assertThat(fresh.ok(sql("select count(distinct id) n from towns"))).isEqualTo("n\n501\n");
       assertThat(fresh.ok(sql("select * from log order by 1")))

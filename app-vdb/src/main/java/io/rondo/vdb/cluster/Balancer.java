@@ -59,7 +59,7 @@ public final class Balancer {
   }
 
   private void resize(Layout table, long mostBytes, long mostRequests, int members) {
-    List<Measures.Size> sizes = cluster.measures().ofRanges(table);
+    List<Measures.Size> sizes = cluster.measures().ofRanges(table, true);
     List<Range> ranges = table.ranges();
     int count = ranges.size();
     warmth.computeIfPresent(table.id(), (id, rounds) -> rounds > 1 ? rounds - 1 : null);

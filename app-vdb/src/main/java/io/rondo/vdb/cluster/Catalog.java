@@ -48,6 +48,14 @@ public record Catalog(long epoch, int leastRanges, List<String> script, List<Lay
     return new Catalog(epoch + 1, leastRanges, nextScript, nextTables);
   }
 
+  /** Returns the names of all its ranges' groups. */
+  List<String> groups() {
+    return tables.stream()
+        .flatMap(table -> table.ranges().stream())
+        .map(range -> range.group().name())
+        .toList();
+  }
+
   /** Returns the table of this id, unless it has been dropped or rewritten. */
   public Optional<Layout> table(long id) {
     return tables.stream().filter(table -> table.id() == id).findFirst();

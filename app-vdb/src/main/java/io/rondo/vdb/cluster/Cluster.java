@@ -1,7 +1,6 @@
 package io.rondo.vdb.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -12,6 +11,7 @@ import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.GroupSpec;
 import io.rondo.core.agreement.NoSuchGroupException;
+import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Decisions;
@@ -81,7 +81,7 @@ public final class Cluster {
     return find(node, name).orElseThrow(() -> absent(name));
   }
 
-  private static Optional<AgreementGroup> find(Node node, String name) {
+  static Optional<AgreementGroup> find(Node node, String name) {
     Admission.require(node, node.id());
     return join(node.agreements().find(PREFIX + name));
   }
@@ -145,7 +145,7 @@ public final class Cluster {
     catalog.updateAndGet(known -> news.epoch() >= known.epoch() ? news : known);
   }
 
-  private byte @Nullable [] read(byte[] key) {
+  byte @Nullable [] read(byte[] key) {
     Unpacker in = home.send(Op.GET, out -> out.number(1).bytes(key)).answer();
     long unusedVersion = in.number();
     long unusedCount = in.number();
@@ -155,7 +155,7 @@ public final class Cluster {
   /** Deletes every range, and then the catalog. */
   public void drop() {
     List<String> names = new ArrayList<>(new Groups(this).marks().keySet());
-    refresh().tables().forEach(t -> t.ranges().forEach(range -> names.add(range.group().name())));
+    names.addAll(refresh().groups());
     names.forEach(each -> new Groups(this).find(each).ifPresent(site -> join(site.group.delete())));
     await(home.group.delete());
   }
@@ -228,7 +228,7 @@ public final class Cluster {
         throw e;
       }
       try {
-        join(home.group.query(home.request(Op.MEASURE).done()));
+        join(home.group.query(home.request(Op.PENDING).done()));
       } catch (SqlException again) {
         throw again.getCause() instanceof NoSuchGroupException ? absent(name) : again;
       }
@@ -241,16 +241,20 @@ public final class Cluster {
     try {
       return reply.join();
     } catch (CompletionException e) {
-      Throwable cause = requireNonNullElse(e.getCause(), e);
-      boolean barred =
-          cause instanceof RefusedException refusal
-              && refusal.reason() == RefusedException.Reason.NOT_ADMITTED;
-      throw new SqlException(
-          barred ? SqlException.NOT_ADMITTED : SqlException.UNAVAILABLE,
-          cause.getMessage() + "",
-          -1,
-          cause);
+      throw failure(e);
     }
+  }
+
+  static SqlException failure(CompletionException e) {
+    Throwable cause = Futures.cause(e);
+    boolean barred =
+        cause instanceof RefusedException refusal
+            && refusal.reason() == RefusedException.Reason.NOT_ADMITTED;
+    return new SqlException(
+        barred ? SqlException.NOT_ADMITTED : SqlException.UNAVAILABLE,
+        cause.getMessage() + "",
+        -1,
+        cause);
   }
 
   SqlException stale() {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.agreement.OutcomeUnknownException;
+import io.rondo.core.async.Futures;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Blocker;
 import io.rondo.vdb.range.Check;
@@ -179,7 +180,6 @@ final class Commit {
 
   @CanIgnoreReturnValue
   private CompletableFuture<?> finish(long id, boolean commit) {
-    return CompletableFuture.allOf(
-        shares.stream().map(s -> s.site.finish(id, commit)).toArray(CompletableFuture<?>[]::new));
+    return Futures.allOf(shares.stream().map(s -> s.site.finish(id, commit)).toList());
   }
 }

@@ -45,9 +45,21 @@ public final class Counters {
   /** Moves ids and these counters far past any number that a lost part of the catalog gave out. */
   void leap(List<Long> others) {
     for (long counter : Iterables.concat(List.of(IDS), others)) {
-      cluster.home.send(Op.ADD, out -> out.bytes(keyOf(counter)).number(LEAP)).answer();
+      skip(counter, LEAP);
     }
     blocks.clear();
+  }
+
+  /** Returns how many of a counter's numbers all nodes together have taken. */
+  long taken(long counter) {
+    byte[] stored = cluster.read(keyOf(counter));
+    return stored == null ? 0 : Longs.fromByteArray(stored);
+  }
+
+  void skip(long counter, long numbers) {
+    if (numbers > 0) {
+      cluster.home.send(Op.ADD, out -> out.bytes(keyOf(counter)).number(numbers)).answer();
+    }
   }
 
   static byte[] keyOf(long counter) {

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.agreement.AgreementGroup;
+import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.ReplicaContext;
 import io.rondo.core.agreement.StateMachine;
+import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.transport.Protocol;
 import io.rondo.vdb.Hosting;
@@ -20,12 +24,14 @@ import io.rondo.vdb.range.RowLogic;
 import io.rondo.vdb.range.Unpacker;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +50,7 @@ public final class Host implements Registration {
   private final Map<Long, LockService> catalogs = new ConcurrentHashMap<>();
   private final List<Registration> handlers;
   private final AtomicLong used = new AtomicLong();
+  private final Multiset<String> running = ConcurrentHashMultiset.create();
 
   // It has a thread only while this member has a catalog.
   private final ScheduledThreadPoolExecutor rounds =
@@ -66,10 +73,28 @@ public final class Host implements Registration {
         List.of(
             handle(Members.CAPACITY, x -> new long[] {hosting.capacity(), used.get()}),
             handle(LIMITS, x -> new long[] {hosting.rangeBytes(), hosting.rangeRequests()}),
+            handle(Members.RUNNING, x -> running.elementSet().toArray(String[]::new)),
             handle(LockService.PROTOCOL, this::lock));
-    node.agreements().host(Cluster.RANGE, context -> machine(context, new Tally()));
+    node.agreements()
+        .host(Cluster.RANGE, context -> machine(context, new Tally(context.group().id())));
     node.agreements()
         .host(Cluster.CATALOG, context -> machine(context, new Steward(context.group())));
+  }
+
+  /** Returns the names of the databases whose catalogs a node runs, if it hosts any. */
+  public static List<String> databasesOn(Node node) {
+    try {
+      return Stream.of(node.request(node.id(), Members.RUNNING, true).join())
+          .map(group -> group.substring(Cluster.PREFIX.length()))
+          .filter(name -> !name.contains("/"))
+          .sorted()
+          .toList();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof RefusedException) {
+        return List.of();
+      }
+      throw Cluster.failure(e);
+    }
   }
 
   private <Q, R> Registration handle(Protocol<Q, R> protocol, Function<Q, R> handler) {
@@ -102,12 +127,22 @@ public final class Host implements Registration {
 
   /** Counts a replica toward what this member uses. */
   private class Tally implements RangeMachine.Observer {
+    private final String name;
     private long size;
+
+    Tally(GroupId group) {
+      name = group.name();
+    }
 
     @Override
     public void onResize(long bytes) {
       int replicas = Long.signum(size + bytes) - Long.signum(size);
       size += bytes;
+      if (replicas > 0) {
+        running.add(name);
+      } else if (replicas < 0) {
+        running.remove(name);
+      }
       used.addAndGet(bytes + replicas * Members.REPLICA_BYTES);
     }
 
@@ -123,6 +158,7 @@ public final class Host implements Registration {
     private @Nullable Balancer balancer;
 
     Steward(AgreementGroup group) {
+      super(group.id());
       this.group = group;
       locks = new LockService(node, group.id());
       catalogs.put(group.id().number(), locks);

@@ -51,8 +51,15 @@ public final class Measures {
   }
 
   List<Size> ofRanges(Layout table) {
+    return ofRanges(table, false);
+  }
+
+  /** A round of balancing says that it is one, as ranges tell the age of their pins by that. */
+  List<Size> ofRanges(Layout table, boolean round) {
     List<Site.Call> calls =
-        table.ranges().stream().map(r -> cluster.site(table, r).send(Op.MEASURE, o -> {})).toList();
+        table.ranges().stream()
+            .map(r -> cluster.site(table, r).send(Op.MEASURE, o -> o.flag(round)))
+            .toList();
     return calls.stream()
         .map(Site.Call::answer)
         .map(in -> new Size(in.number(), in.number(), in.number()))

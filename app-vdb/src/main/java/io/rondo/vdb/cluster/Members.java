@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -22,6 +24,10 @@ final class Members {
   /** Answered with the member's capacity and what it uses. */
   static final Protocol<Boolean, long[]> CAPACITY =
       new Protocol<>("vdb/capacity/1", Boolean.class, long[].class);
+
+  /** Answered with the names of the groups that the member runs, which restored copies are not. */
+  static final Protocol<Boolean, String[]> RUNNING =
+      new Protocol<>("vdb/running/1", Boolean.class, String[].class);
 
   /** What a replica counts for beside its rows, so that empty ones spread out too. */
   static final long REPLICA_BYTES = 256 << 10;
@@ -35,9 +41,7 @@ final class Members {
 
   /** Asks the members from this node onward. */
   static Members survey(Node node) {
-    List<Peer> ring = new ArrayList<>(Cluster.join(node.members()));
-    GroupRule rule = Admission.of(node);
-    ring.removeIf(peer -> !rule.members().test(peer.id()));
+    List<Peer> ring = admitted(node);
     Collections.rotate(ring, -Math.max(0, ring.indexOf(node.self())));
     Map<Peer, CompletableFuture<long[]>> replies =
         Maps.toMap(
@@ -57,6 +61,24 @@ final class Members {
           SqlException.UNAVAILABLE, "no member of the ring hosts databases for this node");
     }
     return members;
+  }
+
+  private static List<Peer> admitted(Node node) {
+    List<Peer> ring = new ArrayList<>(Cluster.join(node.members()));
+    GroupRule rule = Admission.of(node);
+    ring.removeIf(peer -> !rule.members().test(peer.id()));
+    return ring;
+  }
+
+  /** Returns the names of the groups that some member of the ring runs a copy of. */
+  static Set<String> running(Node node) {
+    List<CompletableFuture<String[]>> replies =
+        admitted(node).stream().map(peer -> node.request(peer.id(), RUNNING, true)).toList();
+    Set<String> names = new HashSet<>();
+    for (CompletableFuture<String[]> reply : replies) {
+      Collections.addAll(names, reply.exceptionally(failure -> new String[0]).join());
+    }
+    return names;
   }
 
   int count() {

@@ -15,10 +15,16 @@ public final class Rescue {
   private Rescue() {}
 
   /** Recovers the catalog and every range that needs it. */
-  public static Cluster run(Node node, String name) {
+  public static Cluster run(Node node, String name, boolean fromBackups) {
     AgreementGroup found = Cluster.catalogOf(node, name);
+    if (!fromBackups) {
+      requireRunning(node, name, List.of(found.id().name()));
+    }
     Cluster cluster = Cluster.of(node, Cluster.join(node.agreements().recover(found.id().name())));
     Catalog old = cluster.catalog();
+    if (!fromBackups) {
+      requireRunning(node, name, old.groups());
+    }
     List<Layout> tables = old.tables().stream().map(table -> recover(node, table)).toList();
     if (!tables.equals(old.tables()) || !cluster.home.group.id().equals(found.id())) {
       cluster.counters().leap(tables.stream().map(Layout::id).toList());
@@ -39,6 +45,15 @@ public final class Rescue {
     new Janitor(cluster).settleAll();
     tables.forEach(table -> check(cluster, table));
     return cluster;
+  }
+
+  private static void requireRunning(Node node, String name, List<String> groups) {
+    if (!Members.running(node).containsAll(groups)) {
+      throw new SqlException(
+          SqlException.NO_RUNNING_COPY,
+          "a part of database \"%s\" is only on members that are down or were restored from backups"
+              .formatted(name));
+    }
   }
 
   private static Layout recover(Node node, Layout table) {

@@ -36,7 +36,7 @@ public final class Transaction implements AutoCloseable {
   private final Cluster cluster;
   private final Map<GroupId, Share> shares = new LinkedHashMap<>();
   private final Map<Long, Layout> tables = new LinkedHashMap<>();
-  private final List<Site> held = new ArrayList<>();
+  private final Map<GroupId, Site> held = new LinkedHashMap<>(0);
   private long holder;
   private long pin;
   private boolean frozen;
@@ -226,7 +226,7 @@ public final class Transaction implements AutoCloseable {
     }
     for (Range range : ranges) {
       Site site = cluster.site(table, range);
-      held.add(site);
+      held.put(range.group(), site);
       site.send(Op.HOLD, out -> out.number(holder).flag(exclusive).number(lease.toMillis()))
           .answer();
     }
@@ -262,6 +262,12 @@ public final class Transaction implements AutoCloseable {
     letGo();
   }
 
+  /** Ends the pin of a range that it has read, and keeps the others' from being taken for idle. */
+  void moveOnFrom(Range range) {
+    requireNonNull(shares.remove(range.group())).site.send(Op.UNPIN, out -> out.number(pin));
+    shares.values().forEach(share -> share.ask(Op.GET, noKeys -> noKeys.number(0)));
+  }
+
   /** Fails with a conflict unless what it has read was all there at one instant. */
   public void validate() {
     dropAssumptions();
@@ -281,7 +287,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   void letGo() {
-    for (Site site : held) {
+    for (Site site : held.values()) {
       var unused = site.finish(holder, false);
     }
     held.clear();

@@ -20,7 +20,7 @@ public enum Op {
   AS_OF,
   /** Query: ends a pin. */
   UNPIN,
-  /** Query: the range's size and load. */
+  /** Query: the range's size and load. In a round of balancing it also ages the pins. */
   MEASURE,
   /** Query: a page of rows for a split or a merge, from when on changes are noted. */
   COPY,

@@ -1,5 +1,6 @@
 package io.rondo.vdb.range;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A shelf that can also be read as it once was. For each pin it keeps what has been overwritten
- * since. Pins are this replica's alone, and it drops the oldest when they cost too much; their
- * readers then fail.
+ * since. Pins are this replica's alone, and it drops the oldest when they cost too much, and any
+ * that has long been idle, as after its reader's crash. Their readers then fail.
  */
 final class PinnedShelf implements Shelf {
   private static final int MAX_PINS = 64;
   private static final int ENTRY_BYTES = 100;
   private static final int MAX_DEFERRALS = 24;
+  private static final int MAX_IDLE_ROUNDS = 120;
   private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
   /** The budget is of the heap, which all replicas in a process share. */
@@ -26,6 +28,7 @@ final class PinnedShelf implements Shelf {
   private final class Pin {
     final Overlay past = new Overlay(present);
     long bytes;
+    int idleRounds;
   }
 
   private final Shelf present;
@@ -49,12 +52,29 @@ final class PinnedShelf implements Shelf {
     if (pin != null) {
       KEPT_BYTES.addAndGet(-pin.bytes);
     }
+    if (pins.isEmpty()) {
+      deferrals = 0;
+    }
   }
 
   /** Returns the shelf as it was when it was pinned, unless that pin is gone. */
   @Nullable View asOf(long id) {
     Pin pin = pins.get(id);
-    return pin == null ? null : pin.past;
+    if (pin == null) {
+      return null;
+    }
+    pin.idleRounds = 0;
+    return pin.past;
+  }
+
+  void agePins() {
+    pins.values().forEach(pin -> pin.idleRounds++);
+    List.copyOf(Maps.filterValues(pins, pin -> pin.idleRounds > MAX_IDLE_ROUNDS).keySet())
+        .forEach(this::unpin);
+  }
+
+  void dropPins() {
+    List.copyOf(pins.keySet()).forEach(this::unpin);
   }
 
   /** A split or merge would fail the readers, so it is put off, though not for ever. */
@@ -115,13 +135,13 @@ final class PinnedShelf implements Shelf {
 
   @Override
   public void refill(Frozen filler) throws IOException {
-    List.copyOf(pins.keySet()).forEach(this::unpin);
+    dropPins();
     present.refill(filler);
   }
 
   @Override
   public void close() {
-    List.copyOf(pins.keySet()).forEach(this::unpin);
+    dropPins();
     present.close();
   }
 }

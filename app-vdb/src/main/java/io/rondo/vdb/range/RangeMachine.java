@@ -207,8 +207,7 @@ public class RangeMachine implements StateMachine {
       case PIN -> reads.pin(in);
       case AS_OF -> reads.asOf(in);
       case UNPIN -> reads.unpin(in);
-      case MEASURE ->
-          Verdict.OK.reply().number(rows.count).number(rows.bytes).number(requests).done();
+      case MEASURE -> measure(in.flag());
       case COPY ->
           !rows.shelf.defersRecut() && handover.follows(in.number(), in.number())
               ? Bytes.concat(
@@ -218,6 +217,13 @@ public class RangeMachine implements StateMachine {
       case CATCH_UP -> catchUp(in.number(), in.number(), in.flag());
       default -> throw new IllegalArgumentException(op + " is no query");
     };
+  }
+
+  private byte[] measure(boolean round) {
+    if (round) {
+      rows.shelf.agePins();
+    }
+    return Verdict.OK.reply().number(rows.count).number(rows.bytes).number(requests).done();
   }
 
   private byte[] catchUp(long copier, long step, boolean settled) {
@@ -274,6 +280,7 @@ public class RangeMachine implements StateMachine {
   @Override
   public void onFollowing() {
     intents.wakeAll();
+    rows.shelf.dropPins();
     handover.stop();
   }
 

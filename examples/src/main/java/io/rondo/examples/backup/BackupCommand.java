@@ -15,7 +15,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "backup",
     description =
-        "Copies the whole state of the home's running nodes, which go on serving, and its CAs and identities.",
+        "Copies the whole state of the home's running nodes, which go on serving, their SQL databases, and its CAs and identities.",
     footer = {"%nExample:", "  rondo backup /mnt/backups/monday"})
 public final class BackupCommand extends Subcommand {
   @Mixin private NetworkOptions network = new NetworkOptions();
@@ -42,10 +44,12 @@ public final class BackupCommand extends Subcommand {
 
     Home backup = new Home(directory);
     backup.adopt(pass, home.seeds());
+    Set<String> undumped = new LinkedHashSet<>();
     for (Path folder : running) {
       terminal.note("Copying %s...", folder.getFileName());
       try (Folder copy = backup.claim(folder.getFileName().toString())) {
-        BackupSocket.ask(folder, copy.data());
+        BackupSocket.copyData(folder, copy.data());
+        undumped.add(BackupSocket.dumpDatabases(folder, directory));
         Path routing = folder.resolve(NodeFolders.ROUTING);
         if (Files.exists(routing)) {
           Files.copy(routing, copy.path().resolve(NodeFolders.ROUTING));
@@ -61,6 +65,13 @@ public final class BackupCommand extends Subcommand {
         folder -> terminal.print("Backed up %s to %s.", folder.getFileName(), directory));
     terminal.note(
         "It holds these nodes' share of the ring's keys, and the means to get in: keep it private.");
+    undumped.remove("");
+    if (!undumped.isEmpty()) {
+      throw new Failure(
+          Exit.COULD_NOT_ASK,
+          "the backup is whole but for exact copies of some SQL databases: %s",
+          String.join("; ", undumped));
+    }
     return Exit.DONE;
   }
 

@@ -62,6 +62,11 @@ public final class RestoreCommand extends Subcommand {
     }
     OwnKeys.restore(backup, home, terminal);
     terminal.note("Start each with `rondo node`, at its old address or a new one.");
+    if (Files.isDirectory(Dumps.folderIn(source))) {
+      terminal.note(
+          "If the ring's other members are gone too, then bring back each SQL database: rondo sql restore --db NAME %s",
+          directory);
+    }
     return Exit.DONE;
   }
 

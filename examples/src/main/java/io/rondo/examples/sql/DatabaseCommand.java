@@ -30,7 +30,7 @@ abstract class DatabaseCommand extends ClientCommand {
 
   abstract Exit run(Database database, Terminal terminal) throws IOException;
 
-  Database open(Node client, String name) {
+  Database open(Node client, String name) throws IOException {
     return create ? Databases.create(client, name) : Databases.open(client, name);
   }
 
@@ -80,7 +80,9 @@ abstract class DatabaseCommand extends ClientCommand {
       case SqlException.NOT_ADMITTED ->
           "; every file of --sql-admit needs the line that `rondo sql id` prints";
       case SqlException.UNAVAILABLE ->
-          "\nIf its members were restored from backups, or are gone for good, see `rondo sql recover`.";
+          "\nIf its members were restored from backups, see `rondo sql restore`; if they are gone for good, `rondo sql recover`.";
+      case SqlException.NO_RUNNING_COPY ->
+          "\nStart any member that is left, or run `rondo sql restore --db NAME BACKUP`. Failing both, see --salvage.";
       default -> "";
     };
   }

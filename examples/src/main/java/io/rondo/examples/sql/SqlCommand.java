@@ -32,7 +32,13 @@ import picocli.CommandLine.Option;
       "  rondo sql --db shop --create -c 'create table towns(name text primary key, people int)'",
       "  rondo sql --db shop --csv -c 'select * from towns' > towns.csv"
     },
-    subcommands = {ImportCommand.class, ServeCommand.class, RecoverCommand.class, IdCommand.class})
+    subcommands = {
+      ImportCommand.class,
+      ServeCommand.class,
+      RestoreDatabaseCommand.class,
+      RecoverCommand.class,
+      IdCommand.class
+    })
 public final class SqlCommand extends DatabaseCommand {
   @Option(
       names = {"-c", "--command"},
