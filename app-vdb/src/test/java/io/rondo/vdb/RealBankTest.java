@@ -118,12 +118,12 @@ class RealBankTest {
       for (List<Integer> victims : deaths) {
         awaitTransfers(bank, tellers);
         for (int before = backups.size(); backups.size() == before; ) {
-  try {
-        backups.add(bank.backUp(client, folder.resolve("backup-" + before)));
-  } catch (SqlException e) {
-    Bank.expect(e);
-  }
-}
+          try {
+            backups.add(bank.backUp(client, folder.resolve("backup-" + before)));
+          } catch (SqlException e) {
+            Bank.expect(e);
+          }
+        }
         try {
           db.split("accounts", 2 + victims.size());
         } catch (SqlException e) {
