@@ -337,10 +337,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds what only Rondo's developers run: benchmarks/run and fuzz/run. -->
     <profile>
       <id>benchmarks</id>
       <modules>
         <module>benchmarks</module>
+        <module>fuzz</module>
       </modules>
     </profile>
     <profile>
