@@ -6,6 +6,7 @@ import static io.rondo.examples.node.Resident.LISTEN;
 import io.rondo.core.Node;
 import io.rondo.core.async.Futures;
 import io.rondo.core.error.RefusedException;
+import io.rondo.core.error.UndiallableException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.error.WrongRoutingException;
 import io.rondo.core.transport.Address;
@@ -105,7 +106,9 @@ final class HomeUplink implements Uplink, AutoCloseable {
 
   /** The ring first reports this as unreachable, and only after several tries as a refusal. */
   private static boolean isFailedDialBack(Throwable problem) {
-    return String.valueOf(problem.getMessage()).contains("at its advertised address");
+    return problem instanceof UndiallableException
+        || (problem instanceof RefusedException refusal
+            && refusal.reason() == RefusedException.Reason.WRONG_ADDRESS);
   }
 
   private Resident start() throws IOException {

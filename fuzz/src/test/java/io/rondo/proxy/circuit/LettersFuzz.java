@@ -39,7 +39,9 @@ public final class LettersFuzz implements Target {
             new Letters.Extend(someone.id(), Role.GATEWAY, List.of(charter), "seal", List.of()),
             Letters.Verdict.FINE,
             new Letters.Lists(
-                List.of(someone.id()), List.of(), List.of(new Letters.Listed(someone.id(), "offer"))),
+                List.of(someone.id()),
+                List.of(),
+                List.of(new Letters.Listed(someone.id(), "offer"))),
             new Offer(List.of(new Offer.Ports(80, 443)), List.of(charter)),
             new Ticket("sealed", 1, "signature"),
             new Ticket.Order(new Pass(new byte[1], new byte[2]), true, "nonce"));
@@ -61,6 +63,8 @@ public final class LettersFuzz implements Target {
     } catch (IllegalArgumentException refused) {
       return;
     }
-    checkSame(Encoding.encode(letter), Encoding.encode(Wire.unarmour("x", Wire.armour("x", letter), type)));
+    checkSame(
+        Encoding.encode(letter),
+        Encoding.encode(Wire.unarmour("x", Wire.armour("x", letter), type)));
   }
 }
