@@ -10,6 +10,7 @@ import io.rondo.sns.PostId;
 import io.rondo.sns.Posts;
 import io.rondo.sns.Profile;
 import io.rondo.sns.Sns;
+import io.rondo.sns.SnsException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -17,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletionException;
 
 /** Posts to friends and deletes old posts, while a friend on another node reads. */
 final class Posting extends Workload {
@@ -47,7 +49,7 @@ final class Posting extends Workload {
   void step() {
     if (live.size() > KEPT) {
       PostId oldest = live.getFirst();
-      ledger.write(oldest, Optional.empty(), () -> author.posts().delete(oldest));
+      delete(oldest);
       live.removeFirst();
       read(oldest);
     }
@@ -56,6 +58,21 @@ final class Posting extends Workload {
     ledger.acknowledge(id, Optional.of(text));
     live.add(id);
     read(id);
+  }
+
+  /** A deletion that failed may have taken effect, and then the next finds nothing. */
+  private void delete(PostId id) {
+    boolean tried = ledger.allowed(id).contains(Optional.empty());
+    try {
+      ledger.write(id, Optional.empty(), () -> author.posts().delete(id));
+    } catch (CompletionException e) {
+      if (!(tried
+          && e.getCause() instanceof SnsException refusal
+          && refusal.reason() == SnsException.Reason.NOT_FOUND)) {
+        throw e;
+      }
+      ledger.acknowledge(id, Optional.empty());
+    }
   }
 
   private void read(PostId id) {

@@ -81,7 +81,7 @@ abstract class Workload {
     return name + ": " + lastFailure;
   }
 
-  String tally() {
+  final String tally() {
     return name + "," + steps + "," + failures;
   }
 
