@@ -3,6 +3,7 @@ package io.rondo.benchmarks;
 import io.rondo.benchmarks.agreement.AgreementSuite;
 import io.rondo.benchmarks.blob.BlobSuite;
 import io.rondo.benchmarks.failover.FailoverSuite;
+import io.rondo.benchmarks.interfaces.InterfacesSuite;
 import io.rondo.benchmarks.locks.LocksSuite;
 import io.rondo.benchmarks.pki.PkiSuite;
 import io.rondo.benchmarks.proxy.ProxySuite;
@@ -44,6 +45,7 @@ import picocli.CommandLine.Spec;
       AnswersSuite.class,
       SearchSuite.class,
       SnsSuite.class,
+      InterfacesSuite.class,
       SoakSuite.class,
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
