@@ -92,7 +92,7 @@ public final class InterfacesSuite implements Callable<Integer> {
             .job("backup, %,d MB".formatted(megabytes), "Backed up .*")
             .command("rondo backup backup-$NAME --port $PORT"),
         stage
-            .job("restore, %,d MB".formatted(megabytes), "Restored .*")
+            .job("restore, %,d MB".formatted(megabytes), "(?s)Restored .*")
             .command("rondo restore backup-$NAME --home new-$NAME && rm -r {backup,new}-$NAME"));
   }
 

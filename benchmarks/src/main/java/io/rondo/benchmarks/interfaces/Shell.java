@@ -55,7 +55,12 @@ final class Shell implements AutoCloseable {
     Process process = start(line, name);
     String output = await(last, line, process);
     double millis = millisSince(began);
-    process.descendants().forEach(ProcessHandle::destroy);
+    // The memory of a process counts only if its parent lives to wait for it.
+    process
+        .descendants()
+        .filter(each -> each.children().findAny().isEmpty())
+        .toList()
+        .forEach(ProcessHandle::destroy);
     process.getInputStream().transferTo(OutputStream.nullOutputStream());
     process.waitFor();
     return new Outcome(output, millis, peakMegabytes(process));
