@@ -119,6 +119,8 @@ public final class Lab implements AutoCloseable {
 
   @Override
   public synchronized void close() throws IOException {
+    // The number of a process that has ended may be a stranger's by now.
+    jobs.removeIf(job -> !job.process().isAlive());
     for (Job job : jobs) {
       job.process().descendants().forEach(ProcessHandle::destroyForcibly);
       job.process().destroyForcibly().onExit().join();
