@@ -125,7 +125,7 @@ class SimulatedCircuitsTest {
   }
 
   @Test
-  void aSeedIsTheGatewayOnlyForWantOfAnother() {
+  void aSeedIsNeverTheGatewayAndOneThatJoinsLaterIs() {
     play(
         1,
         2,
@@ -144,30 +144,29 @@ class SimulatedCircuitsTest {
           browse(town, user, 4);
           assertThat(user.paths()).singleElement().matches(it -> it.get(2).equals(newcomer.id()));
 
-          town.idle(Duration.ofMinutes(1));
-          browse(town, user, 4);
-          assertThat(user.paths()).singleElement().matches(it -> it.get(2).equals(newcomer.id()));
+          // Without its seed the user turns to a first relay, and not to the gateway that is left.
+          town.sim.crash(town.sim.node(2));
+          town.advance(Duration.ofSeconds(12));
           assertThat(town.approached).doesNotContain(newcomer.id());
-
-          town.sim.crash(newcomer);
           browse(town, user, 1);
         });
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void theOnlyGatewayServesAWhileAfterTheUserHasPartedFromIt(long seed) {
+  void anOutageDoesNotMakeTheUserMeetTheOnlyGateway(long seed) {
     play(
         seed,
         2,
         1,
         town -> {
-          Requester user = town.requester(town.sim.node(2), 2, Duration.ofMinutes(3));
-          town.idle(Duration.ofSeconds(19));
-          assertThat(user.missing()).get().asString().contains("both ends");
-          assertThat(user.paths()).isEmpty();
-
-          town.idle(Duration.ofSeconds(41));
+          Requester user = town.requester(town.sim.node(0), 2, Duration.ofMinutes(3));
+          browse(town, user, 1);
+          town.sim.partition(town.clients);
+          town.idle(Duration.ofSeconds(5 + town.sim.random().nextInt(25)));
+          town.sim.heal();
+          town.idle(Duration.ofSeconds(40));
+          assertThat(user.missing()).isEmpty();
           browse(town, user, 1);
         });
   }
@@ -235,6 +234,8 @@ class SimulatedCircuitsTest {
           SimTown town = new SimTown(sim);
           town.gateways(sim.nodes().subList(1, 20));
           sim.nodes().stream().limit(5).forEach(town::relay);
+// While their ring is forming the gateways seem few, and then each gets a circuit at once.
+town.idle(Duration.ofSeconds(6));
           Requester user = town.requester(town.sim.node(0), 4);
           town.until(() -> user.gateways() == 19);
           town.advance(Duration.ofSeconds(1));

@@ -92,7 +92,7 @@ public interface Messaging extends Membership {
 
   /**
    * Has a client keep away from these members, in place of any named before. It starts its lookups
-   * at others while it knows any, asks none of these to relay, and hangs up on one of these after 5
+   * at others or at its seeds, asks none of these to relay, and hangs up on one of these after 5
    * seconds without a call or a stream. A member needs its neighbours, and takes no notice.
    */
   void avoid(Set<NodeId> members);

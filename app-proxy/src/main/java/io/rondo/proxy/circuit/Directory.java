@@ -57,7 +57,12 @@ public final class Directory {
   private final Reactor reactor;
   private final Guards guards;
   private final Map<NodeId, Source> sources = new LinkedHashMap<>();
-  private final Acquaintances met;
+
+  /**
+   * Members that have had a connection to the requester, and could match its times to a circuit's.
+   */
+  private final Set<NodeId> met = new HashSet<>();
+
   private final Introducers introducers;
   private final Multiset<NodeId> dissent = HashMultiset.create();
 
@@ -78,8 +83,7 @@ public final class Directory {
     this.node = node;
     this.reactor = reactor;
     this.guards = guards;
-    met = new Acquaintances(node, reactor);
-    introducers = new Introducers(node, reactor, guards, met, this::review);
+    introducers = new Introducers(node, reactor, guards, met, exits, this::review);
     failed = Recent.members(DISGRACE, reactor.ticker());
     checked =
         CacheBuilder.newBuilder()
@@ -99,10 +103,15 @@ public final class Directory {
 
   /** Starts looking. */
   public void start() {
-    met.start();
+    reactor.every(Duration.ofSeconds(1), this::noteConnections);
     reactor.every(REVIEW, this::review);
     reactor.every(Duration.ofSeconds(1), this::countDissent);
     reactor.every(DISSENT_PERIOD, dissent::clear);
+  }
+
+  private void noteConnections() {
+    reactor.when(
+        node.connectedMembers(), all -> all.forEach(member -> met.add(member.id())), closed -> {});
   }
 
   private void review() {
@@ -206,7 +215,7 @@ public final class Directory {
 
   private void ask(NodeId relay) {
     if (!sources.containsKey(relay)) {
-      met.meet(relay);
+      met.add(relay);
       Source source = new Source(() -> reactor.loop().execute(this::review));
       sources.put(relay, source);
       source.open(node, reactor, relay);
@@ -241,11 +250,6 @@ public final class Directory {
   /** Says whether a node knows of the requester: as its seed, or as a first relay of this run. */
   public boolean hasMet(NodeId member) {
     return met.contains(member);
-  }
-
-  /** Takes {@code gateway} for a stranger again, if the requester has long parted from it. */
-  public void forgive(NodeId gateway) {
-    met.forgive(gateway);
   }
 
   /** Notes that a request has to wait, as the first relays disagree. */

@@ -1,6 +1,7 @@
 package io.rondo.proxy.circuit;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.rondo.core.Node;
 import io.rondo.core.identity.NodeId;
 import io.rondo.core.transport.Peer;
@@ -15,6 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 
 /** Whom a requester asks for the lists, in turns, while it has no relay at all. */
 final class Introducers {
@@ -23,7 +25,8 @@ final class Introducers {
   private final Node node;
   private final Reactor reactor;
   private final Guards guards;
-  private final Acquaintances met;
+  private final Set<NodeId> met;
+  private final Set<NodeId> gateways;
   private final Runnable onReady;
   private final Deque<List<NodeId>> turns = new ArrayDeque<>();
   private Search search = Search.IDLE;
@@ -35,11 +38,18 @@ final class Introducers {
   }
 
   /** Creates a search that runs {@code onReady} when {@link #next} is worth calling again. */
-  Introducers(Node node, Reactor reactor, Guards guards, Acquaintances met, Runnable onReady) {
+  Introducers(
+      Node node,
+      Reactor reactor,
+      Guards guards,
+      Set<NodeId> met,
+      Set<NodeId> gateways,
+      Runnable onReady) {
     this.node = node;
     this.reactor = reactor;
     this.guards = guards;
     this.met = met;
+    this.gateways = gateways;
     this.onReady = onReady;
   }
 
@@ -91,16 +101,24 @@ final class Introducers {
 
   /**
    * Remembered relays are asked together, so that none can hide the others. Then come members that
-   * know this node already, and only if none of those relays, strangers.
+   * know this node already, and only if none of those relays, strangers. A gateway that is asked is
+   * lost as one, so none is while a remembered relay may just be slow to come back.
    */
   private void lineUp(List<Peer> members, List<Peer> connected) {
     List<NodeId> others = new ArrayList<>(members.stream().map(Peer::id).toList());
     others.remove(node.id());
-    turns.addAll(Lists.partition(guards.remembered(others), Walk.FIRST_RELAYS));
+    List<NodeId> remembered = guards.remembered(others);
+    turns.addAll(Lists.partition(remembered, Walk.FIRST_RELAYS));
 
-    connected.forEach(member -> met.meet(member.id()));
+    connected.forEach(member -> met.add(member.id()));
+    if (!remembered.isEmpty()) {
+      others.removeAll(Sets.difference(gateways, met));
+    }
     Collections.shuffle(others, new Random(reactor.random().nextLong()));
-    others.sort(Comparator.comparing(guards::isDismissed).thenComparing(id -> !met.contains(id)));
+    others.sort(
+        Comparator.comparing(guards::isDismissed)
+            .thenComparing(id -> !met.contains(id))
+            .thenComparing(gateways::contains));
     others.forEach(id -> turns.add(List.of(id)));
   }
 }

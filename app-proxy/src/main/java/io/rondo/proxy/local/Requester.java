@@ -70,7 +70,7 @@ public final class Requester implements Service {
   }
 
   private void tend() {
-    router.forgiveIfNeedBe();
+
     circuits.tend(router.strangers());
     if (wallet != null && directory.isLoaded()) {
       wallet.tend();

@@ -106,18 +106,11 @@ final class Router {
     return tooFew == null && strangers().isEmpty() ? knowsTheUser("every gateway") : tooFew;
   }
 
-  /** Makes a last resort of gateways that have met the user, if there is no other. */
-  void forgiveIfNeedBe() {
-    if (strangers().isEmpty() && directory.tally().disputed().isEmpty()) {
-      usable().forEach(directory::forgive);
-    }
-  }
-
   private static Refusal knowsTheUser(String which) {
     return new Refusal(
         503,
         which
-            + " has met this user, and would see both ends; one is used within a minute, unless it is needed as a first relay; --join a member that is no gateway to avoid the wait");
+            + " has met this user, and would see both ends; restart the proxy, with --join of a member that is no gateway, or add a gateway");
   }
 
   /**
@@ -136,9 +129,7 @@ final class Router {
     }
     List<NodeId> near = strangersNear(place, target.port(), refusers);
     if (near.isEmpty()) {
-      if (refusers.isEmpty()) {
-        near(place, target.port(), directory::hasMet).forEach(directory::forgive);
-      }
+
       throw requireNonNullElse(shortage(), noGatewayFor(place, target.port()));
     }
     NodeId owner = near.get(0);

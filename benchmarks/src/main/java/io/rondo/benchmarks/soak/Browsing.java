@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.rondo.core.Node;
+import io.rondo.core.Registration;
 import io.rondo.proxy.LocalProxy;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,7 +27,13 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Browsing extends Workload {
   private static final int PAGES = 40;
 
-  private final HttpClient http;
+  private static final InetSocketAddress PROXY =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 8118);
+
+  private final HttpClient http =
+      HttpClient.newBuilder().proxy(ProxySelector.of(PROXY)).executor(Runnable::run).build();
+  private final AtomicLong starts = new AtomicLong();
+  private Registration proxy = startProxy();
   private final AtomicLong lastWriteAtOrigin = new AtomicLong();
   private long writes;
 
@@ -32,10 +42,26 @@ final class Browsing extends Workload {
     HttpServer origin = HttpServer.create(Plan.ORIGIN, 0);
     origin.createContext("/", this::serve);
     origin.start();
-    // A proxy avoids gateways that its node has met, so it has a node of its own.
+  }
+
+  /** A proxy never uses a gateway that its node has met, so it has a node of its own. */
+  private Registration startProxy() {
+    starts.incrementAndGet();
     Node node = Plan.node(List.of(1)).client().start();
-    LocalProxy proxy = LocalProxy.builder(node).folder(Path.of("proxy")).start();
-    http = HttpClient.newBuilder().proxy(proxy.selector()).executor(Runnable::run).build();
+    LocalProxy local =
+        LocalProxy.builder(node)
+            .http(PROXY.getAddress().getHostAddress() + ":" + PROXY.getPort())
+            .folder(Path.of("proxy"))
+            .start();
+    return () -> {
+      local.close();
+      node.close();
+    };
+  }
+
+  @Override
+  String tally() {
+    return super.tally() + " proxy-starts," + starts + ",-";
   }
 
   private static byte[] content(int page) {
@@ -79,6 +105,11 @@ final class Browsing extends Workload {
     }
     int status = response.statusCode();
     String trouble = response.headers().firstValue("Proxy-Status").orElse("");
+    if (trouble.contains("has met this user")) {
+      // A node that loses its seed may meet every gateway, and the documented remedy is a restart.
+      proxy.close();
+      proxy = startProxy();
+    }
     awaiting(status < 502 || status > 504, "a circuit: " + trouble);
     demand(
         status == 200 && Arrays.equals(response.body(), content(page)),

@@ -81,7 +81,7 @@ abstract class Workload {
     return name + ": " + lastFailure;
   }
 
-  final String tally() {
+  String tally() {
     return name + "," + steps + "," + failures;
   }
 

@@ -117,10 +117,8 @@ public final class ClientLookups implements Lookups {
         });
   }
 
-  /** Returns the known members that are not avoided, or all if all are. */
   private Collection<Peer> welcome() {
-    Set<Peer> others = Sets.filter(known, this::isWelcome);
-    return others.isEmpty() ? known : others;
+    return Sets.filter(known, this::isWelcome);
   }
 
   private boolean isWelcome(Peer member) {
