@@ -144,6 +144,13 @@ final class Browser implements AutoCloseable {
 
     /** Clicks the last control that has the text, and waits for the page if it leads to one. */
     Window click(String text) {
+      return press(text)
+          .finds(
+              "!document.leaving && document.readyState == 'complete' || !!document.querySelector('[role=alert]')");
+    }
+
+    /** As {@link #click}, and does not wait. */
+    Window press(String text) {
       String control =
           "//*[self::a or self::button or self::summary or self::label or self::option]";
       By last = By.xpath("(" + control + "[.//text()[normalize-space()='" + text + "']])[last()]");
@@ -157,8 +164,7 @@ final class Browser implements AutoCloseable {
                         "document.leaving = arguments[0].matches('a, button')", found);
                     found.click();
                   }));
-      return finds(
-          "!document.leaving && document.readyState == 'complete' || !!document.querySelector('[role=alert]')");
+      return this;
     }
 
     private boolean act(By locator, Consumer<WebElement> action) {

@@ -126,7 +126,10 @@ class SnsBrowserTest {
         .click("Ask to join")
         .look("closed");
     assertThat(ben.text()).doesNotContain("The dues");
-    aiko.sees("Requests to join").look("board").click("Approve");
+    aiko.sees("Requests to join").look("board").paste("#composer textarea", "A draft");
+    aiko.press("Approve")
+        .finds("!document.body.innerText.includes('Requests to join')")
+        .finds("composer.text.value == 'A draft'");
     ben.sees("The dues go up");
     chie.click("Communities").click("Committee").sees("Only members can read");
     assertThat(chie.text()).doesNotContain("The dues");

@@ -5,19 +5,18 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 // A region with `data-live` is replaced when the server's differs from the one it last sent,
-// unless someone is writing in it.
+// unless someone is writing in it, or is halfway through a click.
 const sent = new Map(all("[data-live]").map((region) => [region.id, region.innerHTML]));
 let shown = document.body.dataset.changes;
 let latest = shown;
 let refreshing = false;
 
-function isInUse(region) {
-  return (
-    region.querySelector("details[open]") ||
-    all("textarea, input[type=text]", region).some(
-      (field) => field === document.activeElement || field.value !== field.defaultValue)
-  );
-}
+const fieldsOf = (region) => all("textarea, input[type=text]", region);
+const isWrittenIn = (region) => fieldsOf(region).some((field) => field.value !== field.defaultValue);
+const isInUse = (region) =>
+  region.querySelector("details[open], [aria-busy], a:active, button:active") ||
+  fieldsOf(region).includes(document.activeElement) ||
+  isWrittenIn(region);
 
 function replace(region, html) {
   const stops = () => all("a[href], button, summary", region);
@@ -35,10 +34,11 @@ async function refresh() {
     const response = await fetch(location.href);
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     // A part with `data-shape` changes its id when the page needs other forms, as on admission.
-    if (response.ok && all("[data-shape]").some((part) => !fresh.getElementById(part.id))) {
-      if (!isInUse(document)) location.reload();
-    }
-    let complete = true;
+    const outdated = response.ok
+      ? all("[data-shape]").some((part) => !fresh.getElementById(part.id))
+      : response.status === 404 && sent.size > 0;
+    if (outdated && !isInUse(document)) location.reload();
+    let complete = response.ok && !outdated;
     for (const region of all("[data-live]")) {
       const html = fresh.getElementById(region.id)?.innerHTML;
       if (html === undefined || html === sent.get(region.id)) continue;
@@ -67,7 +67,9 @@ function follow() {
   };
 }
 document.addEventListener("visibilitychange", follow);
-document.addEventListener("focusout", () => setTimeout(refresh, 300));
+for (const end of ["focusout", "pointerup"]) {
+  document.addEventListener(end, () => setTimeout(refresh, 300));
+}
 document.addEventListener("toggle", refresh, true);
 addEventListener("pagehide", () => events?.close());
 addEventListener("pageshow", follow);
@@ -99,15 +101,18 @@ document.addEventListener("submit", async (event) => {
       const next = new URL(response.headers.get("Location"), location.href);
       const here = next.pathname + next.search === location.pathname + location.search;
       form.reset();
-      if (here) location.reload();
-      else location.assign(next);
-      return;
+      if (!here) return location.assign(next);
+      if (!isWrittenIn(document)) return location.reload();
+      // Loading the page again would lose what is written in another form.
+      form.closest("details")?.removeAttribute("open");
+    } else {
+      complain(form, await response.text());
     }
-    complain(form, await response.text());
   } catch {
     complain(form, document.getElementById("offline").textContent);
   }
   form.ariaBusy = null;
+  if (!form.querySelector("[role=alert]")) refresh();
 });
 
 document.addEventListener("keydown", (event) => {
