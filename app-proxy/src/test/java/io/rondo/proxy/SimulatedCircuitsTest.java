@@ -234,8 +234,9 @@ class SimulatedCircuitsTest {
           SimTown town = new SimTown(sim);
           town.gateways(sim.nodes().subList(1, 20));
           sim.nodes().stream().limit(5).forEach(town::relay);
-// While their ring is forming the gateways seem few, and then each gets a circuit at once.
-town.idle(Duration.ofSeconds(6));
+          // While their ring is forming the gateways seem few, and then each gets a circuit at
+          // once.
+          town.idle(Duration.ofSeconds(6));
           Requester user = town.requester(town.sim.node(0), 4);
           town.until(() -> user.gateways() == 19);
           town.advance(Duration.ofSeconds(1));

@@ -19,10 +19,8 @@ import io.rondo.benchmarks.token.TokenSuite;
 import io.rondo.benchmarks.vpn.VpnSuite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.Spec;
 
 /** The command behind {@code benchmarks/run}: each suite is a subcommand. */
 @Command(
@@ -47,27 +45,16 @@ import picocli.CommandLine.Spec;
       SnsSuite.class,
       InterfacesSuite.class,
       SoakSuite.class,
+      All.class,
     })
-@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class Benchmarks {
-  @Spec CommandSpec spec;
-
   @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this.")
   boolean help;
 
-  private Benchmarks() {}
+  Benchmarks() {}
 
   /** Runs the suite that {@code args} name, and exits with 0 only if every result was right. */
   public static void main(String[] args) {
     System.exit(new CommandLine(new Benchmarks()).execute(args));
-  }
-
-  @Command(name = "all", description = "Every suite but the soak, with its default options.")
-  int all() {
-    return spec.subcommands().keySet().stream()
-        .filter(suite -> !suite.equals("all") && !suite.equals("soak"))
-        .mapToInt(suite -> new CommandLine(new Benchmarks()).execute(suite))
-        .max()
-        .orElseThrow();
   }
 }

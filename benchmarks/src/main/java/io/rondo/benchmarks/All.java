@@ -1,0 +1,58 @@
+package io.rondo.benchmarks;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code benchmarks/run all}. */
+@Command(name = "all", description = "Every suite but the soak, in over an hour.")
+final class All implements Callable<Integer> {
+  /** Both sides of the proxy's and SQL's comparisons go on getting faster after 30 seconds. */
+  private static final List<String> WHOLE =
+      List.of(
+          "store",
+          "failover",
+          "growth",
+          "blob",
+          "token",
+          "locks",
+          "agreement",
+          "pki",
+          "revocation",
+          "search",
+          "vpn",
+          "proxy --warmup 48",
+          "sql --warmup 60",
+          "sql-answers",
+          "sns",
+          "interfaces");
+
+  private static final List<String> HEADLINES =
+      List.of(
+          "store --contenders rondo,hazelcast,hazelcast-backup-reads --rows put,get --rounds 3",
+          "token --members 3 --bytes 100 --no-kill --rounds 3",
+          "locks --warmup 15 --rounds 3 --round 1",
+          "agreement --warmup 15 --rounds 3 --only rondo,etcd,failover",
+          "pki --warmup 16 --round 0.3",
+          "search --contenders rondo,hazelcast --queries 500 --warmup 28 --rounds 3 --round 1.3",
+          "vpn --rounds 3",
+          "proxy --warmup 48 --rounds 3",
+          "sql --only rondo,ignite --no-extras --warmup 60 --round 0.8");
+
+  @Option(
+      names = "--headlines",
+      description = "Only each module's comparison with its peers, in about 25 minutes.")
+  boolean headlines;
+
+  @Override
+  public Integer call() {
+    return (headlines ? HEADLINES : WHOLE).stream().mapToInt(All::run).max().orElseThrow();
+  }
+
+  private static int run(String arguments) {
+    System.out.printf("%nbenchmarks/run %s%n", arguments);
+    return new CommandLine(new Benchmarks()).execute(arguments.split(" "));
+  }
+}
