@@ -6,8 +6,6 @@ module io.rondo.sns {
   requires transitive io.rondo.core;
   requires static java.compiler;
   requires com.fasterxml.jackson.databind;
-  requires com.fasterxml.jackson.dataformat.cbor;
-  requires com.fasterxml.jackson.datatype.jsr310;
   requires com.google.common;
   requires gg.jte.runtime;
   requires io.rondo.bloom;
