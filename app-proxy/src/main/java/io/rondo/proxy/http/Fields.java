@@ -27,6 +27,9 @@ public final class Fields {
   /** The most fields that a request may have. */
   public static final int MAX_REQUEST_FIELDS = 256;
 
+  /** Netty throws at a longer one. */
+  private static final int MAX_DATE_CHARS = 64;
+
   private static final int MAX_CHUNK_BYTES = 64 << 10;
   private static final HttpHeadersFactory CHECKED_ALREADY =
       DefaultHttpHeadersFactory.headersFactory().withValidation(false);
@@ -76,7 +79,8 @@ public final class Fields {
   /** Returns a date in milliseconds, or {@code otherwise} if it is missing or cannot be read. */
   public static long time(HttpHeaders headers, CharSequence name, long otherwise) {
     String text = headers.get(name);
-    Date date = text == null ? null : DateFormatter.parseHttpDate(text);
+    Date date =
+        text == null || text.length() > MAX_DATE_CHARS ? null : DateFormatter.parseHttpDate(text);
     return date == null ? otherwise : date.toInstant().toEpochMilli();
   }
 
