@@ -97,7 +97,10 @@ class TopicsTest {
             if (i == 100 || i == 200) {
               sim.crash(owner(sim));
             } else if (i == 150) {
-              sim.add();
+              // With few seeds, the next crash might take the only one.
+              sim.builder()
+                  .join(sim.nodes().stream().map(Node::address).toArray(String[]::new))
+                  .start();
             }
           }
           sim.heal();
