@@ -9,9 +9,12 @@ import io.rondo.core.identity.NodeId;
 import io.rondo.core.sim.Sims;
 import io.rondo.core.token.Witness.Note;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -201,6 +204,11 @@ class GroupFaultsTest {
   private static long settledHeap(Court court) {
     court.sim.advance(seconds(60)); // Timers that were cancelled are dropped when they fall due.
     System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    // The present usage would count each thread's next allocation buffer, of some megabytes.
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .map(MemoryPoolMXBean::getCollectionUsage)
+        .filter(Objects::nonNull)
+        .mapToLong(MemoryUsage::getUsed)
+        .sum();
   }
 }
