@@ -105,6 +105,15 @@ final class CopyFormat {
       }
       out.append(control >= 0 ? LETTERS.charAt(control) : next);
     }
+    return nullText.contentEquals(out) ? inOctal(cell) : out.toString();
+  }
+
+  /** Spells a text in a way that cannot be taken for the sign of null. */
+  private static String inOctal(String cell) {
+    StringBuilder out = new StringBuilder();
+    for (byte each : cell.getBytes(UTF_8)) {
+      out.append("\\%03o".formatted(each));
+    }
     return out.toString();
   }
 
