@@ -38,6 +38,7 @@ import java.util.TreeSet;
 public final class Directory {
 
   private static final Duration DISGRACE = Duration.ofSeconds(30);
+  private static final Duration EXIT_MEMORY = Duration.ofHours(1);
   private static final Duration REVIEW = Duration.ofSeconds(5);
 
   /** A first relay that holds requests up for so many seconds in one period is dismissed. */
@@ -66,8 +67,8 @@ public final class Directory {
   private final Introducers introducers;
   private final Multiset<NodeId> dissent = HashMultiset.create();
 
-  /** Relays that have been seen to be gateways. One drops off that list while its ring mends. */
-  private final Set<NodeId> exits = new HashSet<>();
+  /** Relays that were lately seen to be gateways. One drops off both lists while the rings mend. */
+  private final Set<NodeId> exits;
 
   private final Set<NodeId> failed;
   private final LoadingCache<Letters.Listed, Optional<Offer>> checked;
@@ -83,6 +84,7 @@ public final class Directory {
     this.node = node;
     this.reactor = reactor;
     this.guards = guards;
+    exits = Recent.members(EXIT_MEMORY, reactor.ticker());
     introducers = new Introducers(node, reactor, guards, met, exits, this::review);
     failed = Recent.members(DISGRACE, reactor.ticker());
     checked =
@@ -159,7 +161,7 @@ public final class Directory {
       gateways.addAll(gatewaysOf(source).keySet());
     }
     listed.remove(node.id());
-    exits.retainAll(listed);
+
     listed.removeIf(guards::isDismissed);
     List<NodeId> strangers = gateways.stream().filter(id -> !hasMet(id)).toList();
     if (strangers.size() == 1) {
