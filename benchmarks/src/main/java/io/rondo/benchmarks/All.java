@@ -43,7 +43,7 @@ final class All implements Callable<Integer> {
 
   @Option(
       names = "--headlines",
-      description = "Only each module's comparison with its peers, in about 25 minutes.")
+      description = "Only each module's comparison with its peers, in about 20 minutes.")
   boolean headlines;
 
   @Override
