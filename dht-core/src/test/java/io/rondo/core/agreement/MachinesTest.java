@@ -91,6 +91,18 @@ class MachinesTest {
   }
 
   @Test
+  void aLogThatGrowsSlowlyIsCompactedByItsAge() {
+    AgreementGroup group = create(SPEC);
+    sim.advance(seconds(20));
+    drawer.syncs.set(0);
+    for (int i = 0; i < 14; i++) {
+      group.submit(new byte[32 << 10]).join();
+      sim.advance(seconds(10));
+    }
+    assertThat(drawer.syncs).as("compactions, of three replicas").hasValue(3);
+  }
+
+  @Test
   void aReplicaWhoseMachineFailsOrLosesItsFilesIsReplaced() {
     AgreementGroup group = create(SPEC);
     assertThatThrownBy(group.submit(new byte[0])::join)

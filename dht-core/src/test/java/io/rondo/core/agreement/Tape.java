@@ -27,6 +27,7 @@ final class Tape implements DurableStateMachine {
     final Map<String, Saved> files = new ConcurrentHashMap<>();
     final AtomicInteger applies = new AtomicInteger();
     final AtomicInteger snapshots = new AtomicInteger();
+    final AtomicInteger syncs = new AtomicInteger();
     final CompletableFuture<byte[]> slowAnswer = new CompletableFuture<>();
     final Set<String> leaders = ConcurrentHashMap.newKeySet();
     volatile String broken = "";
@@ -107,12 +108,13 @@ final class Tape implements DurableStateMachine {
   public void applied(long index) {
     state = new Saved(index, text);
     if (index % 2 == 0) { // What is not synced reaches the disk only now and then.
-      sync();
+      drawer.files.put(file, state);
     }
   }
 
   @Override
   public void sync() {
+    drawer.syncs.incrementAndGet();
     drawer.files.put(file, state);
   }
 

@@ -9,6 +9,7 @@ import io.rondo.core.agreement.raft.Log;
 import io.rondo.core.agreement.raft.Point;
 import io.rondo.core.async.Futures;
 import io.rondo.core.error.UnavailableException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,9 @@ final class Applier {
   private static final long USUAL_LOG_BYTES = 4 << 20;
   private static final long LEAST_LOG_BYTES = 128 << 10;
   private static final long MOST_LOG_BYTES = 64 << 20;
+
+  /** Long enough that a member which restarts is mostly caught up from the log. */
+  private static final long LOG_LIFETIME_NANOS = Duration.ofMinutes(2).toNanos();
 
   private final Replica replica;
   private final Surroundings around;
@@ -33,6 +37,7 @@ final class Applier {
   private boolean closed;
   private long handed;
   private long known;
+  private long imageNanos;
   private int loads;
   private int pins;
 
@@ -42,6 +47,7 @@ final class Applier {
     around = replica.around;
     archive = replica.archive;
     log = replica.raft.log();
+    imageNanos = around.loop().nanoTime();
   }
 
   /** Returns the index that work given to the runner from now on will see, or -1 while loading. */
@@ -104,7 +110,7 @@ final class Applier {
     compactAbove(USUAL_LOG_BYTES);
   }
 
-  /** Frees memory, as the node's logs together have grown large. */
+  /** Frees what memory is worth a snapshot. */
   void economize() {
     compactAbove(LEAST_LOG_BYTES);
   }
@@ -118,10 +124,15 @@ final class Applier {
     }
   }
 
-  /** Drops a durable machine's second copy of its state, and entries that were kept for others. */
+  /**
+   * Drops a durable machine's second copy of its state, the old part of a log that grows slowly,
+   * and entries that were kept for others.
+   */
   void tidy() {
     if (isFree() && durable && archive.image().content() == Image.Content.STATE) {
       snapshot(false);
+    } else if (around.loop().nanoTime() - imageNanos > LOG_LIFETIME_NANOS) {
+      economize();
     }
     replica.raft.trim(archive.image().index());
   }
@@ -196,6 +207,7 @@ final class Applier {
 
   private void adopt(Image image, boolean replacesLog) {
     Image old = archive.image();
+    imageNanos = around.loop().nanoTime();
     archive.adopt(image, replacesLog);
     archive.dropPages(old.serial(), old.pages());
   }
