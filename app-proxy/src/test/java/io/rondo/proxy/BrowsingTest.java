@@ -99,6 +99,17 @@ class BrowsingTest {
   }
 
   @Test
+  void writesOneAfterAnotherDoNotPileUpConnectionsToTheSite() throws IOException {
+    String url = site.page("/form", Site.ok("", "thanks"));
+    long before = site.openConnections();
+    for (int i = 0; i < 30; i++) {
+      assertThat(Line.ask(ann, "POST " + url + " HTTP/1.1\r\nContent-Length: 0\r\n\r\n"))
+          .endsWith("thanks");
+    }
+    assertThat(site.openConnections()).isLessThan(before + 10);
+  }
+
+  @Test
   void bodiesStreamBothWaysAtOnce() throws IOException {
     String url =
         site.page(

@@ -74,6 +74,10 @@ final class Site implements AutoCloseable {
     return "127.0.0.1:" + port();
   }
 
+  long openConnections() {
+    return sockets.stream().filter(socket -> !socket.isClosed()).count();
+  }
+
   long visits(String path) {
     return heads.stream().filter(head -> head.contains(" " + path + " ")).count();
   }

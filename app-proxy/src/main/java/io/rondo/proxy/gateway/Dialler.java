@@ -1,13 +1,11 @@
 package io.rondo.proxy.gateway;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.primitives.Longs;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ConnectTimeoutException;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.rondo.proxy.http.Allowance;
 import io.rondo.proxy.http.Reactor;
 import io.rondo.proxy.http.Refusal;
@@ -19,9 +17,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 
 /** Resolves a name once, judges the addresses, and connects to one that passed, by its number. */
 public final class Dialler implements AutoCloseable {
@@ -39,14 +37,11 @@ public final class Dialler implements AutoCloseable {
   private final Policy policy;
   private final Outside outside;
   private final Allowance allowance;
-  private final ThreadPoolExecutor resolvers =
-      new ThreadPoolExecutor(
-          RESOLVERS,
-          RESOLVERS,
-          10,
-          SECONDS,
-          new LinkedBlockingQueue<>(),
-          new DefaultThreadFactory("rondo-resolver", true));
+
+  /** Unlike a fixed pool, it starts a thread only when none is idle. */
+  private final ForkJoinPool resolvers =
+      new ForkJoinPool(RESOLVERS, Dialler::newResolver, null, true);
+
   private int connections;
 
   /** Creates a dialler that opens at most {@code perSecond} connections, in so much memory. */
@@ -63,12 +58,17 @@ public final class Dialler implements AutoCloseable {
     this.outside = outside;
     this.patience = patience;
     allowance = new Allowance(perSecond, (double) SECONDS_OF_BURST * perSecond, reactor.ticker());
-    resolvers.allowCoreThreadTimeOut(true);
+  }
+
+  private static ForkJoinWorkerThread newResolver(ForkJoinPool pool) {
+    ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+    thread.setName("rondo-resolver");
+    return thread;
   }
 
   /** Returns a connected socket, on the loop, from which nothing has been read yet. */
   CompletableFuture<Channel> dial(Target target) {
-    if (connections >= maxConnections || resolvers.getQueue().size() >= maxConnections) {
+    if (connections >= maxConnections || resolvers.getQueuedSubmissionCount() >= maxConnections) {
       return failedFuture(new Refusal(503, "the gateway has too many connections open"));
     }
     if (!allowance.take()) {

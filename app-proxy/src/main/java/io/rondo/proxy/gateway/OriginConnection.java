@@ -141,7 +141,7 @@ final class OriginConnection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void hangUp() {
+  void hangUp() {
     call = null;
     pool.forget(key, this);
     socket.close();

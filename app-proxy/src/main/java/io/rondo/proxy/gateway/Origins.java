@@ -51,6 +51,10 @@ public final class Origins implements Service {
     if (request.isRead() && !waiting.isEmpty()) {
       origin.attach(waiting.remove(waiting.size() - 1).send(request, caller, afresh));
     } else {
+      // The new connection takes an idle one's place, or every write would add to the pool.
+      if (!waiting.isEmpty() && request.kind() != Request.Kind.TUNNEL) {
+        waiting.get(0).hangUp();
+      }
       afresh.run();
     }
     return origin;
