@@ -252,7 +252,8 @@ final class Pool {
   }
 
   private boolean isSpare(Connection connection, Peer peer) {
-    return !connection.equals(current.get(peer.id()));
+    // Every idle connection asks at every tick, and there is seldom a spare to look for.
+    return connections.size() != current.size() && !connection.equals(current.get(peer.id()));
   }
 
   private void onTick() {

@@ -108,7 +108,7 @@ public final class ScopedTransport extends Transport {
             reply.succeed(Optional.empty());
             return;
           }
-          if (aliases.put(sender, from) == null && aliases.size() > MAX_ALIASES) {
+          if (aliases.put(keyOf(sender), from) == null && aliases.size() > MAX_ALIASES) {
             aliases.remove(aliases.keySet().iterator().next());
           }
           handler.handle(
@@ -181,7 +181,12 @@ public final class ScopedTransport extends Transport {
   }
 
   private Peer alias(Peer peer) {
-    return aliases.getOrDefault(peer, peer);
+    return aliases.getOrDefault(keyOf(peer), peer);
+  }
+
+  /** A node that only looks in is a new client each time, and one alias does for all of those. */
+  private static Peer keyOf(Peer peer) {
+    return peer.isMember() ? peer : within(peer, false, 0);
   }
 
   @Override
