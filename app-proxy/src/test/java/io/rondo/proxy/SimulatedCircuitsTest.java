@@ -125,6 +125,36 @@ class SimulatedCircuitsTest {
   }
 
   @Test
+  void aUserWhoseOnlyUnmetGatewayIsAwayIsToldToWaitAndServedOnItsReturn() {
+    Simulation.run(
+        1,
+        Chord.routing(),
+        5,
+        sim -> {
+          SimTown town = new SimTown(sim);
+          Node seed = sim.node(0);
+          Node stranger = sim.node(1);
+          town.gateways(List.of(seed, stranger));
+          sim.nodes().forEach(town::relay);
+          Requester user = town.requester(seed, 2);
+          town.until(() -> user.gateways() == 2);
+
+          sim.crash(stranger);
+          town.until(() -> user.gateways() == 1);
+          assertThat(town.get(user, 80, "/"))
+              .startsWith("503")
+              .contains("wait for one that is away");
+
+          Node back = sim.restart(stranger);
+          town.until(back.ready()::isDone);
+          town.gateway(back);
+          town.until(() -> user.gateways() == 2);
+          assertThat(town.get(user, 80, "/again")).isEqualTo("/again");
+          assertThat(town.approached).doesNotContain(stranger.id());
+        });
+  }
+
+  @Test
   void aSeedIsNeverTheGatewayAndOneThatJoinsLaterIs() {
     play(
         1,

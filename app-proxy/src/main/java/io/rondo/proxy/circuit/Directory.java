@@ -163,9 +163,11 @@ public final class Directory {
     listed.remove(node.id());
 
     listed.removeIf(guards::isDismissed);
-    List<NodeId> strangers = gateways.stream().filter(id -> !hasMet(id)).toList();
-    if (strangers.size() == 1) {
-      listed.remove(strangers.get(0)); // As a first relay it would have no gateway to lead to.
+    for (Set<NodeId> some : List.of(gateways, exits)) {
+      Set<NodeId> strangers = Sets.difference(some, met);
+      if (strangers.size() == 1) {
+        listed.removeAll(strangers); // As a first relay it would have no gateway to lead to.
+      }
     }
     List<NodeId> working = listed.stream().filter(id -> !failed.contains(id)).toList();
     List<NodeId> plain = working.stream().filter(id -> !exits.contains(id)).toList();
@@ -252,6 +254,11 @@ public final class Directory {
   /** Says whether a node knows of the requester: as its seed, or as a first relay of this run. */
   public boolean hasMet(NodeId member) {
     return met.contains(member);
+  }
+
+  /** Says whether a gateway that has not met the requester has lately dropped off the list. */
+  public boolean missesAStranger() {
+    return exits.stream().anyMatch(id -> !hasMet(id) && !gateways().containsKey(id));
   }
 
   /** Notes that a request has to wait, as the first relays disagree. */

@@ -106,11 +106,13 @@ final class Router {
     return tooFew == null && strangers().isEmpty() ? knowsTheUser("every gateway") : tooFew;
   }
 
-  private static Refusal knowsTheUser(String which) {
+  private Refusal knowsTheUser(String which) {
     return new Refusal(
         503,
         which
-            + " has met this user, and would see both ends; restart the proxy, with --join of a member that is no gateway, or add a gateway");
+            + " has met this user, and would see both ends; "
+            + (directory.missesAStranger() ? "wait for one that is away, " : "")
+            + "restart the proxy, with --join of a member that is no gateway, or add a gateway");
   }
 
   /**
