@@ -105,8 +105,8 @@ final class Browsing extends Workload {
     }
     int status = response.statusCode();
     String trouble = response.headers().firstValue("Proxy-Status").orElse("");
-    if (trouble.contains("has met this user")) {
-      // A node that loses its seed may meet every gateway, and the documented remedy is a restart.
+    if (trouble.contains("would see both ends; restart")) {
+      // A node that loses its seed may meet every gateway. Unless told to wait, it is restarted.
       proxy.close();
       proxy = startProxy();
     }

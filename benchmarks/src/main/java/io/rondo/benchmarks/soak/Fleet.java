@@ -29,6 +29,7 @@ final class Fleet {
   /** Small and light, so that six fit on two cores and a leak is large beside the heap. */
   private static final String JAVA =
       "exec \"$JAVA\" -Xmx256m -Xms48m -XX:+UseSerialGC -XX:TieredStopAtLevel=1"
+          + " -XX:MarkSweepDeadRatio=0" // Or a full collection leaves garbage that counts as live.
           + " -XX:+ExitOnOutOfMemoryError -XX:NativeMemoryTracking=summary -Djava.io.tmpdir=."
           + " -Dorg.slf4j.simpleLogger.showDateTime=true"
           + " -Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS";
