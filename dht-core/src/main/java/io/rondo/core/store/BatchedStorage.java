@@ -95,23 +95,34 @@ public final class BatchedStorage implements Storage {
   }
 
   private void work(List<Task<?>> batch) {
-    Runnable outcome = () -> deliver(batch);
+    Runnable outcome;
     try {
-      batch.forEach(task -> task.run(engine));
+      int done = runSome(batch);
       engine.commit();
-    } catch (RuntimeException e) {
+      outcome = () -> deliver(batch.subList(0, done), batch.subList(done, batch.size()));
+    } catch (RuntimeException | OutOfMemoryError e) {
       outcome = () -> fail(batch, e);
     }
     loop.post(outcome);
   }
 
-  private void deliver(List<Task<?>> batch) {
+  /** Results stay in memory until the batch ends, so one that reads large values ends early. */
+  private int runSome(List<Task<?>> batch) {
+    int done = 0;
+    do {
+      batch.get(done++).run(engine);
+    } while (done < batch.size() && !engine.hasReadMuch());
+    return done;
+  }
+
+  private void deliver(List<Task<?>> batch, List<Task<?>> putOff) {
+    collecting.addAll(0, putOff);
     usualBatchNanos += (loop.nanoTime() - handedOverNanos - usualBatchNanos) / 8;
     handOver();
     batch.forEach(Task::deliver);
   }
 
-  private void fail(List<Task<?>> batch, RuntimeException cause) {
+  private void fail(List<Task<?>> batch, Throwable cause) {
     if (!(cause instanceof UncheckedIOException)) {
       loop.report(cause);
     }

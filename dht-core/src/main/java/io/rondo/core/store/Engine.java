@@ -51,6 +51,11 @@ public interface Engine {
   /** Returns the node's logs. */
   Journal journal();
 
+  /** Says whether so much was read into memory since the last commit that a batch should end. */
+  default boolean hasReadMuch() {
+    return false;
+  }
+
   /** Makes every change so far durable. */
   void commit();
 }

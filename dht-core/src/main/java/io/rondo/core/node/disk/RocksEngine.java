@@ -56,6 +56,7 @@ final class RocksEngine implements Engine, AutoCloseable {
 
   private static final int LARGE_BYTES = 32 << 10;
   private static final int SEGMENT_BYTES = 32 << 20;
+  private static final int BATCH_READ_BYTES = 16 << 20;
 
   private interface Action<T> {
     T run() throws RocksDBException, IOException;
@@ -89,6 +90,7 @@ final class RocksEngine implements Engine, AutoCloseable {
   private final Map<ByteBuffer, Change> unwritten = new HashMap<>();
 
   private boolean unsynced;
+  private long bytesRead;
 
   /**
    * Opens the database and reads it through once, which builds the index and checks every checksum.
@@ -159,7 +161,9 @@ final class RocksEngine implements Engine, AutoCloseable {
 
   private Entry entryOf(byte[] stored) {
     Pointer pointer = Pointer.in(stored);
-    return new Entry(pointer == null ? stored : attempt(() -> values.read(pointer)));
+    byte[] bytes = pointer == null ? stored : attempt(() -> values.read(pointer));
+    bytesRead += bytes.length;
+    return new Entry(bytes);
   }
 
   @Override
@@ -310,7 +314,13 @@ final class RocksEngine implements Engine, AutoCloseable {
   }
 
   @Override
+  public boolean hasReadMuch() {
+    return bytesRead > BATCH_READ_BYTES;
+  }
+
+  @Override
   public void commit() {
+    bytesRead = 0;
     perform(() -> values.compact(this::moveIfAt));
     write();
     if (unsynced) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +77,8 @@ final class Connection implements Sockets.Receiver {
     this.pool = pool;
     this.dialled = dialled;
     this.expected = expected;
-    outbox = new Outbox(pool.allocator());
-    inbox = new Inbox(pool.allocator(), this::onFrame);
+    outbox = new Outbox(pool.allocator(), pool.outgoing);
+    inbox = new Inbox(pool.allocator(), pool.incoming, this::onFrame, this::onSkipped);
     ByteBuf hello = outbox.begin(Frames.HELLO, false);
     hello.writeShort(Frames.VERSION).writeLong(pool.session).writeBytes(transport.self().toBytes());
     outbox.end();
@@ -194,8 +195,7 @@ final class Connection implements Sockets.Receiver {
       onHello(kind, frame);
       return;
     }
-    if ((kind == Frames.PING || kind == Frames.REQUEST) && outbox.isFull(false)) {
-      lose("it asks without reading the answers");
+    if ((kind == Frames.PING || kind == Frames.REQUEST) && !readsItsAnswers()) {
       return;
     }
     switch (kind) {
@@ -208,6 +208,28 @@ final class Connection implements Sockets.Receiver {
       case Frames.REPLY, Frames.FAILURE -> onOutcome(kind, frame.readInt(), frame);
       default -> throw new MalformedFrameException("frame kind " + kind);
     }
+  }
+
+  /** Fails the call that a message belonged to, which is all that is known of it. */
+  private void onSkipped(ByteBuf head) {
+    byte kind = head.readByte();
+    int id = head.readInt();
+    RondoException cause =
+        new OverloadedException(transport.self() + " is receiving too many long messages at once");
+    if (peer == null || (kind != Frames.REQUEST && kind != Frames.REPLY)) {
+      throw new MalformedFrameException("frame kind " + kind + " in parts");
+    } else if (kind == Frames.REPLY) {
+      Optional.ofNullable(calls.remove(id)).ifPresent(call -> call.reply().fail(cause));
+    } else if (readsItsAnswers()) {
+      sendFailure(id, cause);
+    }
+  }
+
+  private boolean readsItsAnswers() {
+    if (outbox.isFull(false)) {
+      lose("it asks without reading the answers");
+    }
+    return !closed;
   }
 
   private void onHello(byte kind, ByteBuf frame) {

@@ -8,16 +8,35 @@ import java.util.function.Consumer;
 
 /** Cuts a connection's bytes into frames and joins parts, holding no more than has arrived. */
 final class Inbox {
+  /** What all of a node's inboxes may hold of messages in parts. */
+  static final long SHARED_BYTES = 64 << 20;
+
+  /** A frame's kind and the number of its call. */
+  private static final int HEAD_BYTES = 1 + Integer.BYTES;
+
   private final ByteBufAllocator allocator;
+  private final Budget shared;
   private final Consumer<ByteBuf> handler;
+  private final Consumer<ByteBuf> onSkipped;
   private ByteBuf unread = Unpooled.EMPTY_BUFFER;
   private ByteBuf parts = Unpooled.EMPTY_BUFFER;
+  private int messageBytes;
+  private boolean skipping;
   private boolean discarded;
 
-  /** The handler gets each frame's kind and body, valid until it returns. */
-  Inbox(ByteBufAllocator allocator, Consumer<ByteBuf> handler) {
+  /**
+   * The handler gets each frame's kind and body, valid until it returns. Of a message for which
+   * there was no room, {@code onSkipped} gets the head.
+   */
+  Inbox(
+      ByteBufAllocator allocator,
+      Budget shared,
+      Consumer<ByteBuf> handler,
+      Consumer<ByteBuf> onSkipped) {
     this.allocator = allocator;
+    this.shared = shared;
     this.handler = handler;
+    this.onSkipped = onSkipped;
   }
 
   void add(ByteBuf bytes) {
@@ -51,22 +70,49 @@ final class Inbox {
     if (!frame.skipBytes(1).isReadable()) {
       throw new MalformedFrameException("an empty part");
     }
-    if (parts.readableBytes() + frame.readableBytes() > Frames.MAX_MESSAGE_BYTES) {
+    messageBytes += frame.readableBytes();
+    if (messageBytes > Frames.MAX_MESSAGE_BYTES) {
       throw new MalformedFrameException("a message of over " + Frames.MAX_MESSAGE_BYTES + " bytes");
     }
-    if (parts.capacity() == 0) {
-      parts = allocator.ioBuffer(2 * Frames.MAX_FRAME_BYTES);
+    if (!skipping) {
+      keep(frame);
     }
-    parts.writeBytes(frame);
     if (kind == Frames.LAST_PART) {
-      ByteBuf whole = parts;
-      parts = Unpooled.EMPTY_BUFFER;
+      Consumer<ByteBuf> taker = skipping ? onSkipped : handler;
+      messageBytes = 0;
+      skipping = false;
+      ByteBuf whole = takeParts();
       try {
-        handler.accept(whole);
+        taker.accept(whole);
       } finally {
         whole.release();
       }
     }
+  }
+
+  /** A new message needs more room than one under way, or in a crowd none would ever end. */
+  private void keep(ByteBuf part) {
+    boolean first = !parts.isReadable();
+    skipping = first ? shared.isHalfUsed() : shared.free() <= 0;
+    if (first) {
+      parts = allocator.ioBuffer(2 * Frames.MAX_FRAME_BYTES);
+    }
+    shared.add(part.readableBytes());
+    parts.writeBytes(part);
+    if (skipping) {
+      ByteBuf begun = takeParts();
+      int head = Math.min(HEAD_BYTES, begun.readableBytes());
+      parts = allocator.ioBuffer(head).writeBytes(begun, head);
+      shared.add(head);
+      begun.release();
+    }
+  }
+
+  private ByteBuf takeParts() {
+    ByteBuf taken = parts;
+    parts = Unpooled.EMPTY_BUFFER;
+    shared.add(-taken.readableBytes());
+    return taken;
   }
 
   boolean isMidMessage() {
@@ -80,8 +126,7 @@ final class Inbox {
   void discard() {
     discarded = true;
     unread.release();
-    parts.release();
     unread = Unpooled.EMPTY_BUFFER;
-    parts = Unpooled.EMPTY_BUFFER;
+    takeParts().release();
   }
 }

@@ -1,5 +1,6 @@
 package io.rondo.core.transport.internal;
 
+import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -21,7 +22,14 @@ final class Outbox {
   static final long MAX_BULK_BYTES = 64 << 20;
   static final long MAX_CONTROL_BYTES = 16 << 20;
 
+  /** What all of a node's outboxes may hold. */
+  static final long SHARED_BYTES = 128 << 20;
+
+  /** Streams pace themselves to half of this, and a refusal would break them. */
+  private static final long LEAST_BULK_BYTES = 4 << 20;
+
   private final ByteBufAllocator allocator;
+  private final Budget shared;
   private final Lane control = new Lane();
   private final Lane bulk = new Lane();
   private Lane writing = control;
@@ -51,6 +59,7 @@ final class Outbox {
     void add(ByteBuf frames) {
       full.add(frames);
       fullBytes += frames.readableBytes();
+      shared.add(frames.readableBytes());
     }
 
     boolean isEmpty() {
@@ -63,6 +72,7 @@ final class Outbox {
       }
       ByteBuf frames = full.remove();
       fullBytes -= frames.readableBytes();
+      shared.add(-frames.readableBytes());
       return frames;
     }
 
@@ -73,12 +83,18 @@ final class Outbox {
     }
   }
 
-  Outbox(ByteBufAllocator allocator) {
+  Outbox(ByteBufAllocator allocator, Budget shared) {
     this.allocator = allocator;
+    this.shared = shared;
   }
 
   boolean isFull(boolean isBulk) {
-    return isBulk ? bulk.fullBytes > MAX_BULK_BYTES : control.fullBytes > MAX_CONTROL_BYTES;
+    return isBulk ? bulk.fullBytes > bulkAllowance() : control.fullBytes > MAX_CONTROL_BYTES;
+  }
+
+  /** It shrinks with what is free, so that stalled peers leave room for those that read. */
+  private long bulkAllowance() {
+    return Longs.constrainToRange(2 * shared.free(), LEAST_BULK_BYTES, MAX_BULK_BYTES);
   }
 
   /** Starts a frame, whose body the caller appends before {@link #end} or {@link #abandon}. */
@@ -114,7 +130,7 @@ final class Outbox {
               .formatted(length, Frames.MAX_MESSAGE_BYTES));
     }
     if (length > Frames.MAX_FRAME_BYTES) {
-      if (isFull(true)) {
+      if (isFull(true) || shared.free() <= 0) {
         throw new OverloadedException("too much is waiting to be sent to take a long message");
       }
       ByteBuf message = out.retainedSlice(frameStart + Integer.BYTES, length);

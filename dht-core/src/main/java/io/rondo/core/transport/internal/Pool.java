@@ -44,6 +44,9 @@ final class Pool {
   /** Tells this run of the node from its earlier ones. */
   final long session;
 
+  final Budget outgoing = new Budget(Outbox.SHARED_BYTES);
+  final Budget incoming = new Budget(Inbox.SHARED_BYTES);
+
   Set<NodeId> avoided = Set.of();
 
   private final Transport transport;

@@ -3,16 +3,23 @@ package io.rondo.core.node.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.rondo.core.runtime.Loop;
+import io.rondo.core.store.BatchedStorage;
 import io.rondo.core.store.Entry;
 import io.rondo.core.store.Key;
+import io.rondo.core.store.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +55,35 @@ class LargeValuesTest {
         assertHolds(engine, expected);
         put(engine, 0, 40_000); // It is never committed, as in a crash.
       }
+    }
+  }
+
+  @Test
+  void aCrowdOfReadsIsAnsweredInOrderAFewAtATime() {
+    Queue<Runnable> turns = new ArrayDeque<>();
+    Loop loop =
+        Reflection.newProxy(
+            Loop.class,
+            (self, method, arguments) ->
+                arguments == null ? (Object) 0L : turns.add((Runnable) arguments[0]));
+    try (RocksEngine engine = new RocksEngine(folder)) {
+      put(engine, 0, 4 << 20);
+      engine.commit();
+      Storage storage = new BatchedStorage(loop, turns::add, engine);
+      List<Integer> read = new ArrayList<>();
+      List<Integer> answered = new ArrayList<>();
+      for (int i = 0; i < 30; i++) {
+        int number = i;
+        var unused =
+            storage
+                .submit(held -> read.add(number) && held.get(keyOf(0)) != null)
+                .thenRun(() -> answered.add(number));
+      }
+      while (!turns.isEmpty()) {
+        turns.remove().run();
+        assertThat(read.size() - answered.size()).as("values in memory").isLessThanOrEqualTo(5);
+      }
+      assertThat(answered).isEqualTo(IntStream.range(0, 30).boxed().toList());
     }
   }
 

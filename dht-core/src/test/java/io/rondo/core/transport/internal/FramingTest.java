@@ -2,6 +2,7 @@ package io.rondo.core.transport.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -35,8 +36,13 @@ class FramingTest {
     buffers = new Buffers();
     received = new ArrayList<>();
     pipe = new Pipe(NodeId.fromBytes(new byte[NodeId.BYTES]));
-    outbox = new Outbox(buffers);
-    inbox = new Inbox(buffers, frame -> received.add(ByteBufUtil.getBytes(frame.skipBytes(1))));
+    outbox = new Outbox(buffers, new Budget(Outbox.SHARED_BYTES));
+    inbox =
+        new Inbox(
+            buffers,
+            new Budget(Inbox.SHARED_BYTES),
+            frame -> received.add(ByteBufUtil.getBytes(frame.skipBytes(1))),
+            head -> fail("there was room"));
   }
 
   @AfterTry
