@@ -6,7 +6,7 @@ package io.rondo.core;
  * @param entries the values and tombstones that it holds
  * @param writes how many writes have reached it directly from their callers since it started
  * @param heldShare the share that it is a replica of
- * @param movingShare the share that it is catching up on or handing over: its repair backlog
+ * @param movingShare the share that it has yet to catch up on or hand over: its repair backlog
  * @param shortShare the share it holds that has fewer copies than the ring is set to keep
  * @param degradedShare the share it holds that lost most replicas, and so perhaps its last writes
  * @param lostShare the part of that with no copy left, where a miss is "unavailable"

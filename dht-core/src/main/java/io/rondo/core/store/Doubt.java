@@ -28,8 +28,13 @@ record Doubt(
     List<NodeId> witnesses,
     List<NodeId> blanks,
     @Nullable Doubt parent) {
-  /** Nothing is known of the range, so any replica that turns up knows better. */
-  static final Doubt UNKNOWN = new Doubt(0, 1, List.of(), List.of(), List.of(), null);
+  /**
+   * Nothing is known of the range, so any replica that turns up knows better. The {@code missed}
+   * neighbours stand in for its members, so that a caller has someone else to ask.
+   */
+  static Doubt unknown(List<Peer> missed) {
+    return new Doubt(0, 1, missed, List.of(), List.of(), null);
+  }
 
   /** Returns the doubt about {@code view} before anyone has come back. */
   static Doubt about(View.Origin view, @Nullable Doubt parent) {

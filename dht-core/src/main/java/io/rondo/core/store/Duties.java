@@ -20,18 +20,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Does the next thing that a span needs from this node, given a fresh {@link Survey} of it. In
- * order of urgency: catch up, take over, move the span to its proper replicas, settle up with them.
+ * order of urgency: contest, catch up, take over, move the span to its proper replicas, settle up
+ * with them.
  */
 final class Duties {
   private static final Logger log = LoggerFactory.getLogger(Duties.class);
 
   /** How long a majority must stay away before the survivors go on without it. */
   private static final Duration TAKEOVER = Duration.ofSeconds(4);
-
-  /**
-   * After a restart from disk the others are probably restarting too, and are waited for longer.
-   */
-  private static final Duration TAKEOVER_AFTER_RESTART = Duration.ofSeconds(30);
 
   /** When the wait began for a span whose view cannot muster a majority. */
   private record Vigil(@Nullable View view, long sinceNanos) {}
@@ -41,7 +37,6 @@ final class Duties {
   private final Loop loop;
   private final Holdings holdings;
   private final Janitor janitor;
-  private final long noTakeoverBeforeNanos;
   private final Succession succession;
   private final Repair repair;
   private final Policy policy;
@@ -59,13 +54,6 @@ final class Duties {
     this.loop = transport.loop();
     this.holdings = holdings;
     this.janitor = janitor;
-    noTakeoverBeforeNanos =
-        loop.nanoTime()
-            + (holdings.allMatch(
-                    Span.ALL,
-                    holding -> holding.view() == null || holding.isFromBackupOf(transport.self()))
-                ? 0
-                : TAKEOVER_AFTER_RESTART.toNanos());
     this.repair = repair;
     this.policy = policy;
     succession = new Succession(transport, holdings);
@@ -78,6 +66,7 @@ final class Duties {
     return view != null
         && holding.counted()
         && holding.past() == null
+        && holdings.rivals(span).isEmpty()
         && !policy.isLeaving()
         && view.members().equals(site.place(policy.copies, peer -> true))
         && Objects.equals(view.doubt(), policy.doubtToKeep(view))
@@ -119,6 +108,9 @@ final class Duties {
                 && Objects.equals(each.past(), holding.past()))) {
       return completedFuture(false); // The survey brought news; the next look starts from it.
     }
+    if (view != null && !holdings.rivals(span).isEmpty()) {
+      return contest(survey, view);
+    }
     List<Peer> staying = survey.among(site.candidates(), answer -> !answer.leaving());
     List<Peer> wanted = site.place(policy.copies, staying::contains);
     // An honest view that is short of members soon grows. Until it has, it is no reason to delete
@@ -145,7 +137,7 @@ final class Duties {
     if (nobodyStays && view != null && view.doubt() != null && !isUnwanted(span)) {
       log.warn(
           "No member is in reach to take {}; what was written there while it was degraded goes with this node",
-          span);
+          describe(span));
     }
     unwanted.put(span, nobodyStays);
     if (wanted.isEmpty()) {
@@ -160,9 +152,11 @@ final class Duties {
     List<Peer> leavers = survey.among(survey.counted(), Survey.Answer::leaving);
     boolean ourTurn = (leavers.isEmpty() ? survey.counted() : leavers).get(0).equals(self);
     // A side too small to serve keeps its view, so that the side which does serve outranks it.
-    if (ourTurn
-        && hasHeardFromAll(site, survey)
-        && (isLargeEnough(site, survey) || policy.isLeaving())) {
+    boolean mayChangeView = isLargeEnough(site, survey) || policy.isLeaving();
+    if (!mayChangeView && holding.past() != null && holding.past().forked()) {
+      return completedFuture(false);
+    }
+    if (ourTurn && hasHeardFromAll(site, survey) && mayChangeView) {
       // A member that the ring still lists keeps its place: it may be only we who cannot reach it.
       List<Peer> placed =
           site.place(
@@ -178,6 +172,27 @@ final class Duties {
     return holding.counted() || holding.past() != null
         ? settle(survey, view, holding, keepsCopy)
         : completedFuture(false);
+  }
+
+  /**
+   * A few who were cut off have declared the span lost. If its majority is still here, that agrees
+   * on a view which outranks theirs, and serves all the while.
+   */
+  private CompletableFuture<?> contest(Survey survey, View view) {
+    Span span = survey.span();
+    List<Peer> counted = survey.counted();
+    if (counted.size() < view.quorum()) {
+      holdings.concede(span);
+      return completedFuture(false);
+    }
+    if (counted.get(0).equals(self)) {
+      return succession.propose(span, view, view.next(loop.random().nextLong(), view.era()));
+    }
+    // Proposers would get in each other's way, so the first is told.
+    return Attempts.gather(
+        holdings.rivals(span),
+        rival ->
+            Survey.take(transport, holdings, rival.span(), rival.value(), counted.subList(0, 1)));
   }
 
   /** As a partition begins, the ring still lists members that the survey has found gone. */
@@ -249,7 +264,7 @@ final class Duties {
     // With no survivor in sight, the range may just be on its way from further round the ring.
     long patience = TAKEOVER.toNanos() * (survivors.isEmpty() ? 2 : 1);
     if (vigils.allMatch(span, vigil -> now - vigil.orElseThrow().sinceNanos() >= patience)
-        && now - noTakeoverBeforeNanos >= 0
+        && !holdings.hasJustRestarted()
         && hasHeardFromAll(site, survey)) {
       boolean olderCopy =
           survey.answers().stream()
@@ -260,13 +275,21 @@ final class Duties {
               : olderCopy
                   ? "The replicas of {} are gone; it goes on from an older copy, which may lack their last writes"
                   : "No copy of {} survives; misses there are unavailable until its members return or the loss is accepted",
-          span);
+          describe(span));
       vigils.put(span, Optional.empty());
+      long id = loop.random().nextLong();
+      long millis = policy.clock.millis();
       succession.announce(
           span,
           view,
-          View.takenOver(view, loop.random().nextLong(), wanted, survivors, policy.clock.millis()));
+          view == null
+              ? View.ofUnknown(id, wanted, policy.missed(), millis)
+              : View.takenOver(view, id, wanted, survivors, millis, policy.isOutnumbered(view)));
     }
+  }
+
+  private String describe(Span span) {
+    return span + transport.overlay().map(" in the overlay '%s'"::formatted).orElse("");
   }
 
   /** Proposes the next view, or returns null if this one is as it should be. */
@@ -384,12 +407,31 @@ final class Duties {
                 return completedFuture(false);
               }
               Doubt left = view.doubt() == null ? null : view.doubt().after(past.testimony());
-              if (!Objects.equals(left, view.doubt())) {
-                return succession
-                    .propose(span, view, view.next(loop.random().nextLong(), view.members(), left))
-                    .thenApply(done -> true);
-              }
-              return keepsCopy ? completedFuture(false) : handIn(span, view, holding);
+              // A member that was alone has a fork of every range, and most of them are empty.
+              return (past.forked() && left == null
+                      ? repair.holdsAnyOf(span)
+                      : completedFuture(false))
+                  .thenCompose(
+                      seam -> {
+                        if (seam || !Objects.equals(left, view.doubt())) {
+                          return testify(span, view, left, seam);
+                        }
+                        return keepsCopy ? completedFuture(false) : handIn(span, view, holding);
+                      });
+            });
+  }
+
+  /** Has the next view show what this copy has brought: less doubt, or the writes of a fork. */
+  private CompletableFuture<Boolean> testify(
+      Span span, View view, @Nullable Doubt left, boolean seam) {
+    View plain = view.next(loop.random().nextLong(), view.members(), left);
+    View next = seam ? plain.merged() : plain;
+    return succession
+        .propose(span, view, next)
+        .thenApply(
+            done -> {
+              holdings.updateIn(span, next, Holding::merged);
+              return true;
             });
   }
 

@@ -7,7 +7,7 @@ final class Enrolment extends Operation {
 
   /** Learns of each replica that has taken a subscription, even after the operation has ended. */
   interface Listener {
-    void onEnrolled(Peer replica, long id, int quorum);
+    void onEnrolled(Peer replica, long id, View view);
   }
 
   private final Selection selection;
@@ -39,7 +39,7 @@ final class Enrolment extends Operation {
                       if (failure != null) {
                         fail(operations.transport.asRoutine(failure));
                       } else if (accepted) {
-                        listener.onEnrolled(replica, id, route.quorum);
+                        listener.onEnrolled(replica, id, route.view);
                         succeed(Access.Answer.of(Access.Verdict.AGREED));
                       } else {
                         succeed(Access.Answer.of(Access.Verdict.NOT_IN_VIEW));

@@ -1,5 +1,8 @@
 package io.rondo.core.store;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_DEFAULT;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 
 /**
@@ -13,23 +16,40 @@ import java.time.Duration;
  * @param syncedAt when all members last held the same
  * @param horizon tombstones from before this are dropped
  * @param forkedAt when the range went on without its majority, if it is in doubt
+ * @param outnumbered whether those who went on then were at most half of their ring
+ * @param seams grows where the range's history forks or a fork is merged, for watches to see
  */
-record Era(long lineage, long syncedAt, long horizon, long forkedAt) {
+record Era(
+    long lineage,
+    long syncedAt,
+    long horizon,
+    long forkedAt,
+    @JsonInclude(NON_DEFAULT) boolean outnumbered,
+    @JsonInclude(NON_DEFAULT) long seams) {
   private static final long NEVER = Long.MAX_VALUE;
 
   /** The horizon moves this many times in one lifetime. */
   private static final int STEPS = 4;
 
   static Era beginning(long lineage, long now) {
-    return new Era(lineage, now, 0, NEVER);
+    return new Era(lineage, now, 0, NEVER, false, 0);
   }
 
-  Era forked(long now) {
-    return new Era(lineage, syncedAt, horizon, Math.min(forkedAt, now));
+  Era forked(long now, boolean byFew) {
+    return new Era(lineage, syncedAt, horizon, Math.min(forkedAt, now), byFew, seams + 1);
+  }
+
+  /** With nothing to check them against, the copies that return are taken whole. */
+  Era withNoCopy() {
+    return new Era(lineage, syncedAt, 0, NEVER, false, seams);
+  }
+
+  Era merged() {
+    return new Era(lineage, syncedAt, horizon, forkedAt, outnumbered, seams + 1);
   }
 
   Era healed() {
-    return new Era(lineage, syncedAt, horizon, NEVER);
+    return new Era(lineage, syncedAt, horizon, NEVER, false, seams);
   }
 
   boolean isDueToAdvance(long now, Duration lifetime) {
@@ -39,7 +59,7 @@ record Era(long lineage, long syncedAt, long horizon, long forkedAt) {
   /** The extra step is for a copy that left just before it would have been synced. */
   Era advanced(long now, Duration lifetime) {
     long next = now - lifetime.toMillis() - lifetime.toMillis() / STEPS;
-    return new Era(lineage, now, Math.max(horizon, next), NEVER);
+    return new Era(lineage, now, Math.max(horizon, next), NEVER, false, seams);
   }
 
   /** Returns the era of two ranges that become one: the more wary in each respect. */
@@ -48,7 +68,14 @@ record Era(long lineage, long syncedAt, long horizon, long forkedAt) {
         lineage,
         Math.min(syncedAt, other.syncedAt),
         Math.max(horizon, other.horizon),
-        Math.min(forkedAt, other.forkedAt));
+        Math.min(forkedAt, other.forkedAt),
+        outnumbered && other.outnumbered,
+        Math.max(seams, other.seams));
+  }
+
+  /** Says whether history has neither forked nor been merged since {@code earlier}. */
+  boolean runsStraightFrom(Era earlier) {
+    return lineage == earlier.lineage && seams == earlier.seams;
   }
 
   /**

@@ -22,8 +22,10 @@ record Holding(@Nullable View view, boolean counted, @Nullable Past past, Vote v
    * @param epoch the last in which it counted
    * @param testimony what it can vouch for
    * @param era that of the view in which it last counted
+   * @param forked whether it may have taken writes apart from the present members, and the view has
+   *     yet to show that
    */
-  record Past(long epoch, Doubt testimony, Era era) {}
+  record Past(long epoch, Doubt testimony, Era era, boolean forked) {}
 
   /** The state of a Paxos acceptor. */
   record Vote(long promised, long acceptedBallot, @Nullable View accepted) {
@@ -61,9 +63,11 @@ record Holding(@Nullable View view, boolean counted, @Nullable Past past, Vote v
     boolean follows =
         next.equals(vote.accepted())
             || (next.origin() != null && next.origin().viewId() == view.id());
-    return follows && next.includes(self) && next.quorum() >= view.quorum()
-        ? new Holding(next, true, past, Vote.NONE)
-        : new Holding(next, false, retired(self).past, Vote.NONE);
+    if (follows && next.includes(self) && next.quorum() >= view.quorum()) {
+      return new Holding(next, true, past, Vote.NONE);
+    }
+    boolean forked = view.doubt() != null || view.era().lineage() != next.era().lineage();
+    return new Holding(next, false, pastOf(view, self, forked), Vote.NONE);
   }
 
   /** That a member never got to count is evidence too, for a range that is waiting for it. */
@@ -76,17 +80,25 @@ record Holding(@Nullable View view, boolean counted, @Nullable Past past, Vote v
 
   private Past pastWith(Doubt blank, Era era) {
     return past == null
-        ? new Past(0, blank, era)
-        : new Past(past.epoch(), blank.merge(past.testimony()), past.era());
+        ? new Past(0, blank, era, false)
+        : new Past(past.epoch(), blank.merge(past.testimony()), past.era(), past.forked());
   }
 
   /** Returns the state once this copy no longer counts. */
   Holding retired(Peer self) {
-    if (view == null || !counted) {
-      return this;
-    }
-    Doubt testimony = view.testimonyOf(List.of(self)).merge(past == null ? null : past.testimony());
-    return new Holding(view, false, new Past(view.epoch(), testimony, view.era()), Vote.NONE);
+    return view == null || !counted
+        ? this
+        : new Holding(view, false, pastOf(view, self, false), Vote.NONE);
+  }
+
+  private Past pastOf(View left, Peer self, boolean forked) {
+    Doubt testimony = left.testimonyOf(List.of(self)).merge(past == null ? null : past.testimony());
+    return new Past(left.epoch(), testimony, left.era(), forked || (past != null && past.forked()));
+  }
+
+  /** Says whether to ask the other members before believing {@code rival}. */
+  boolean contests(View rival) {
+    return counted && view != null && view.isWrittenOffBy(rival);
   }
 
   Holding caughtUp() {
@@ -97,7 +109,19 @@ record Holding(@Nullable View view, boolean counted, @Nullable Past past, Vote v
   Holding pruned() {
     return past == null || view == null
         ? this
-        : new Holding(view, counted, new Past(past.epoch(), past.testimony(), view.era()), vote);
+        : new Holding(
+            view,
+            counted,
+            new Past(past.epoch(), past.testimony(), view.era(), past.forked()),
+            vote);
+  }
+
+  /** Returns the state once the view shows that a fork was merged. */
+  Holding merged() {
+    return past == null
+        ? this
+        : new Holding(
+            view, counted, new Past(past.epoch(), past.testimony(), past.era(), false), vote);
   }
 
   /** Returns the state once the view's members have all that this copy had. */

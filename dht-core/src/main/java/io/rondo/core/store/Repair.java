@@ -129,6 +129,10 @@ final class Repair {
     return transport.request(target, PULL, new Pull(span, transport.self()));
   }
 
+  CompletableFuture<Boolean> holdsAnyOf(Span span) {
+    return storage.submit(engine -> engine.digest(span).count() > 0);
+  }
+
   /** Registers who is told each source's wall clock. */
   void onClockReading(LongConsumer listener) {
     clockReadings = listener;

@@ -95,7 +95,7 @@ public final class Store {
     this.storage = storage;
     historyLost = storage.savedState(HISTORY_LOST) != null;
     policy = new Policy(options, transport.loop());
-    holdings = new Holdings(self, storage);
+    holdings = new Holdings(self, transport.loop(), storage);
     janitor = new Janitor(transport, holdings, storage, policy);
     Rules rules = new Rules(transport, offload, options.rules());
     Quotas quotas = new Quotas(options.quotaBytes(), self, transport.loop());
@@ -239,9 +239,10 @@ public final class Store {
     double lost = share(View::isLost);
     double moving =
         holdings.pieces(Span.ALL).stream()
-            .filter(piece -> piece.value().concerns(self) && !isPlaced(piece))
-            .mapToDouble(piece -> piece.span().shareOfRing())
-            .sum();
+                .filter(piece -> piece.value().concerns(self) && !isPlaced(piece))
+                .mapToDouble(piece -> piece.span().shareOfRing())
+                .sum()
+            + shareToCome();
     long writes = replica.writes();
     return storage.submit(
         engine ->
@@ -254,6 +255,18 @@ public final class Store {
                 degraded,
                 lost,
                 disk));
+  }
+
+  /** Returns the share that the ring would have here, and that no view has given this node yet. */
+  private double shareToCome() {
+    if (!ring.isMember() || policy.isLeaving()) {
+      return 0;
+    }
+    return properSites(ring.neighbourhood()).stream()
+        .flatMap(site -> holdings.pieces(site.span()).stream())
+        .filter(piece -> !piece.value().concerns(self))
+        .mapToDouble(piece -> piece.span().shareOfRing())
+        .sum();
   }
 
   private boolean isPlaced(SpanMap.Piece<Holding> piece) {

@@ -52,27 +52,28 @@ record View(
     return new View(SOUND_STEP, id, members, new Origin(0, 0, List.of(), 0), era, null);
   }
 
-  /**
-   * Returns the view that the survivors of {@code broken}, if it is known, declare on their own.
-   */
+  /** Returns the view that the survivors of {@code broken} declare on their own. */
   static View takenOver(
-      @Nullable View broken, long id, List<Peer> members, List<Peer> survivors, long now) {
-    long epoch = broken == null ? 0 : broken.epoch;
-    Doubt doubt = broken == null ? Doubt.UNKNOWN : broken.testimonyOf(survivors);
-    // With nothing to check them against, the copies that return are taken whole.
-    Era era =
-        broken == null
-            ? Era.beginning(id, now)
-            : survivors.isEmpty()
-                ? Era.beginning(broken.era.lineage(), broken.era.syncedAt())
-                : broken.era;
+      View broken,
+      long id,
+      List<Peer> members,
+      List<Peer> survivors,
+      long now,
+      boolean outnumbered) {
+    Era era = survivors.isEmpty() ? broken.era.withNoCopy() : broken.era;
     return new View(
-        epoch + 1,
+        broken.epoch + 1,
         id,
         members,
-        new Origin(0, epoch, survivors, survivors.size()),
-        era.forked(now),
-        doubt);
+        new Origin(0, broken.epoch, survivors, survivors.size()),
+        era.forked(now, outnumbered),
+        broken.testimonyOf(survivors));
+  }
+
+  /** Returns the view declared for a range of which no view is known. Any other outranks it. */
+  static View ofUnknown(long id, List<Peer> members, List<Peer> missed, long now) {
+    Era era = Era.beginning(id, now).forked(now, false);
+    return new View(1, id, members, new Origin(0, 0, List.of(), 0), era, Doubt.unknown(missed));
   }
 
   /** Returns one view to follow all of {@code views}, which have the same members and doubt. */
@@ -101,6 +102,11 @@ record View(
   /** Returns a view of the same members in a later era. */
   View next(long nextId, Era nextEra) {
     return new View(epochAfter(epoch, doubt), nextId, members, asOrigin(), nextEra, doubt);
+  }
+
+  /** Returns this view as it is once it has taken in the writes of a fork. */
+  View merged() {
+    return new View(epoch, id, members, origin, era.merged(), doubt);
   }
 
   Origin asOrigin() {
@@ -136,6 +142,17 @@ record View(
   /** Says whether no copy survives that could tell that a key is absent. */
   boolean isLost() {
     return doubt != null && doubt.witnesses().isEmpty();
+  }
+
+  /**
+   * Says whether {@code rival} is only the word of a few, who had no copy, that this view is gone.
+   */
+  boolean isWrittenOffBy(View rival) {
+    return doubt == null
+        && rival.isLaterThan(this)
+        && rival.isLost()
+        && rival.era.outnumbered()
+        && rival.epoch < epochAfter(epoch, null);
   }
 
   /** Returns what the copies of {@code replicas}, which counted in this view, can vouch for. */

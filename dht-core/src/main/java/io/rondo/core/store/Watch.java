@@ -73,6 +73,13 @@ class Watch {
   private final Alarm inspector;
   private long subscription;
   private int quorum;
+  private @Nullable View followed;
+
+  /**
+   * Whether other replicas may have taken writes that ours never will, as they were overwritten.
+   */
+  private boolean forked;
+
   private boolean starting;
   private boolean closed;
 
@@ -111,12 +118,15 @@ class Watch {
                 onStarted(failure == null ? null : transport.asRoutine(failure), seen));
   }
 
-  private void onEnrolled(Peer replica, long id, int needed) {
+  private void onEnrolled(Peer replica, long id, View view) {
     if (id != subscription || closed) {
       loop.supervise(transport.request(replica, Subscribers.CANCEL, id));
       return;
     }
-    quorum = needed;
+    quorum = view.quorum();
+    forked |=
+        view.doubt() != null || (followed != null && !view.era().runsStraightFrom(followed.era()));
+    followed = view;
     replicas.computeIfAbsent(
         replica, absent -> Subscribers.watch(transport, replica, () -> onLost(replica)));
   }
@@ -250,8 +260,10 @@ class Watch {
     trail.told = live;
     boolean same = before == null ? live == null : live != null && before.hasValueOf(live);
     if (!closed && (!same || (afterGap && live != null && live.expiresAt() == Entry.NEVER))) {
-      listener.onChange(before, live, afterGap || trail.gap);
+      boolean presentState = starting && !opened.isDone();
+      listener.onChange(before, live, afterGap || trail.gap || (forked && !presentState));
       trail.gap = false;
+      forked = followed != null && followed.doubt() != null;
     } else {
       trail.gap |= afterGap && live == null;
     }

@@ -55,7 +55,7 @@ class RestartTest {
     Peer absent = sim.node(1).self();
     View alone = View.founding(1, List.of(survivor), Era.beginning(1, 0));
     View both = alone.next(2, List.of(survivor, absent), null);
-    View doubted = View.takenOver(both, 3, List.of(survivor), List.of(survivor), 0);
+    View doubted = View.takenOver(both, 3, List.of(survivor), List.of(survivor), 0, false);
 
     Holding.Past past = Holding.NOTHING.learn(alone, absent).learn(doubted, absent).past();
     assertThat(doubted.doubt().after(past.testimony())).isNull();

@@ -13,6 +13,7 @@ import static io.rondo.core.sim.Sims.seconds;
 import static io.rondo.core.sim.Sims.total;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.rondo.core.Bucket;
 import io.rondo.core.Node;
@@ -166,6 +167,24 @@ class StoreScenarioTest {
           founder.close();
           bulk.join();
           assertHolds(sim.node(0), entries);
+        });
+  }
+
+  @Test
+  void aNewcomerIsNotHealthyUntilItHasItsCopies() {
+    Simulation.run(
+        1,
+        ROUTING,
+        2,
+        sim -> {
+          bucket(sim.node(0)).putAll(numbered("k", 100)).join();
+          sim.delay(Duration.ofMillis(50), Duration.ofMillis(50));
+          Node newcomer = sim.add();
+          sim.advanceUntil(
+              () -> sim.isOneRing() && newcomer.status().join().isHealthy(), seconds(30));
+          Status status = newcomer.status().join();
+          assertThat(status.heldShare()).isCloseTo(1, within(1e-9));
+          assertThat(status.entries()).isEqualTo(100);
         });
   }
 

@@ -96,6 +96,11 @@ public final class ScopedTransport extends Transport {
   }
 
   @Override
+  public Optional<String> overlay() {
+    return Optional.of(name);
+  }
+
+  @Override
   public <Q, R> void handle(Rpc<Q, R> rpc, Handler<Q, R> handler) {
     Rpc<Asked<Q>, Optional<R>> scoped = scoped(rpc);
     served.add(scoped);

@@ -15,6 +15,7 @@ import io.rondo.core.transport.Peer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -150,6 +151,11 @@ public sealed class Transport permits ScopedTransport {
     } catch (RuntimeException e) {
       reply.fail(asRoutine(e));
     }
+  }
+
+  /** Returns the name of the overlay that this serves, or nothing for the main ring. */
+  public Optional<String> overlay() {
+    return Optional.empty();
   }
 
   /** Returns the refusal of something that this node does not serve, or not at present. */
