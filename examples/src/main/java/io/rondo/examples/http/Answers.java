@@ -21,12 +21,12 @@ import java.util.function.Consumer;
 final class Answers {
   private Answers() {}
 
-  /** Passes the result to {@code answer} on the server's loop, unless the client has gone. */
-  static <T> void when(CompletionStage<T> result, RoutingContext context, Consumer<T> answer) {
-    Future.fromCompletionStage(result, context.vertx().getOrCreateContext())
+  /** Passes the result to {@code answer} on the server's loop, unless the request is over. */
+  static <T> Future<?> when(CompletionStage<T> result, RoutingContext context, Consumer<T> answer) {
+    return Future.fromCompletionStage(result, context.vertx().getOrCreateContext())
         .map(
             value -> {
-              if (!context.response().closed()) {
+              if (!context.response().closed() && !context.response().ended()) {
                 answer.accept(value);
               }
               return true;
@@ -74,7 +74,6 @@ final class Answers {
   }
 
   private static int statusOf(Throwable cause) {
-
     if (cause instanceof Failure
         || cause instanceof IllegalArgumentException
         || cause instanceof LimitExceededException) {

@@ -3,7 +3,7 @@ package io.rondo.examples.http;
 import io.rondo.core.error.OverloadedException;
 import java.util.concurrent.Semaphore;
 
-/** The memory that values may take while clients send and read them. Any thread may use it. */
+/** The memory that values may take while clients send, read and watch them. Any thread may use it. */
 final class Budget {
   private final int limit;
   private final Semaphore free;
@@ -17,7 +17,7 @@ final class Budget {
   void take(int bytes) {
     if (!free.tryAcquire(bytes)) {
       throw new OverloadedException(
-          "values on their way from and to clients are at the limit of %d MiB; try again"
+          "values that are watched or on their way are at the limit of %d MiB; try again"
               .formatted(limit >> 20));
     }
   }

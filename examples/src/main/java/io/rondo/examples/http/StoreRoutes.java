@@ -18,16 +18,18 @@ import java.util.concurrent.CompletableFuture;
 final class StoreRoutes {
   private final Node node;
   private final Budget budget;
+  private final Reads reads;
 
-  StoreRoutes(Node node, Budget budget) {
+  StoreRoutes(Node node, Budget budget, Reads reads) {
     this.node = node;
     this.budget = budget;
+    this.reads = reads;
   }
 
   void get(RoutingContext context) {
     Target target = Target.of(context.request(), node);
-    Answers.when(
-        target.bucket().get(target.key()),
+    reads.when(
+        () -> target.bucket().get(target.key()),
         context,
         found ->
             found.ifPresentOrElse(
@@ -128,11 +130,14 @@ final class StoreRoutes {
       Bucket<byte[]> bucket = target.bucket();
       byte[] value = body.getBytes();
       try {
-        acknowledge(
+        CompletableFuture<Void> write =
             ttl.isEmpty()
                 ? bucket.put(target.key(), value)
-                : bucket.put(target.key(), value, ttl.get()),
-            context);
+                : bucket.put(target.key(), value, ttl.get());
+        // The node has the value until the write ends, even if the client leaves before that.
+        int length = value.length;
+        body = Buffer.buffer();
+        acknowledge(write.whenComplete((done, failure) -> budget.giveBack(length)), context);
       } catch (IllegalArgumentException e) {
         context.fail(e);
       }

@@ -4,48 +4,37 @@ import io.rondo.core.Change;
 import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.error.OverloadedException;
-import io.rondo.examples.cli.Json;
-import io.rondo.examples.store.Printable;
 import io.vertx.core.Context;
-import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a key's changes as server-sent events.
- *
- * <p>A client that reads slowly holds up its own listener, so the node's bounded queue for that
- * watch decides what it misses, and tells it so.
+ * Streams a key's changes as server-sent events. All clients of a key share one watch of the store,
+ * and so one copy of each value.
  */
 final class WatchRoute {
-  /** How far events may run ahead of a client's socket before its listener waits. */
-  private static final int MAX_UNSENT_BYTES = 64 << 10;
-
   private static final int HEARTBEATS_IN_PATIENCE = 4;
-  private static final int COPIES_IN_AN_EVENT = 4;
 
-  private record Event(
-      boolean found, @Nullable String value, @Nullable String base64, boolean afterGap) {
-    static Event of(Change<byte[]> change) {
-      Printable value = Printable.of(change.value().orElse(null));
-      return new Event(change.value().isPresent(), value.text(), value.base64(), change.afterGap());
-    }
-  }
+  private record Name(String bucket, String key) {}
 
   private final Node node;
   private final Budget budget;
+  private final Reads reads;
   private final Limits limits;
+  private final Map<Name, SharedWatch> watches = new HashMap<>();
   private int count;
 
-  WatchRoute(Node node, Budget budget, Limits limits) {
+  WatchRoute(Node node, Budget budget, Reads reads, Limits limits) {
     this.node = node;
     this.budget = budget;
+    this.reads = reads;
     this.limits = limits;
   }
 
@@ -59,104 +48,106 @@ final class WatchRoute {
       throw new OverloadedException(
           "this node serves at most " + limits.watches() + " watches over HTTP");
     }
-    Feed feed = new Feed(context);
-    CompletableFuture<Registration> watch = target.bucket().watch(target.key(), feed::tell);
+    SharedWatch watch =
+        watches.computeIfAbsent(
+            new Name(target.bucket().name(), target.key()),
+            name -> new SharedWatch(name, target, context.vertx().getOrCreateContext()));
+    Feed feed = new Feed(context, limits.patience().dividedBy(HEARTBEATS_IN_PATIENCE));
     count++;
     context.addEndHandler(
         ended -> {
           count--;
-          feed.stop();
-          var unused = watch.thenAccept(Registration::close);
+          watch.remove(feed);
+          feed.close();
         });
-    Answers.when(watch, context, inPlace -> feed.start());
+    watch.add(feed);
+    reads.when(watch::readPresent, context, present -> feed.beginAt(new Event(present, budget)));
   }
 
-  private final class Feed {
-    private final RoutingContext context;
-    private final HttpServerResponse response;
+  private final class SharedWatch {
+    private final Name name;
+    private final Target target;
     private final Context loop;
-    private final CompletableFuture<Boolean> started = new CompletableFuture<>();
-    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    private final AtomicInteger unsent = new AtomicInteger();
-    private long heartbeat = -1;
+    private final Set<Feed> feeds = new LinkedHashSet<>();
+    private Event latest = new Event(Optional.empty(), budget);
+    private @Nullable CompletableFuture<Registration> registration;
+    private boolean closed;
 
-    Feed(RoutingContext context) {
-      this.context = context;
-      response = context.response();
-      loop = context.vertx().getOrCreateContext();
+    /** Only the store's listener uses it: after a value that found no room, none may follow. */
+    private boolean refused;
+
+    SharedWatch(Name name, Target target, Context loop) {
+      this.name = name;
+      this.target = target;
+      this.loop = loop;
     }
 
-    /** The response begins only now, so its status says that no later write can be missed. */
-    void start() {
-      response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, "text/event-stream");
-      response.putHeader("X-Accel-Buffering", "no").write(": ready\n\n");
-      long period = limits.patience().dividedBy(HEARTBEATS_IN_PATIENCE).toMillis();
-      heartbeat = context.vertx().setPeriodic(period, timer -> response.write(":\n\n"));
-      context.request().connection().shutdownHandler(leaving -> end("the node is stopping"));
-      started.complete(true);
+    void add(Feed feed) {
+      feeds.add(feed);
+      feed.add(latest, false);
     }
 
-    void stop() {
-      context.vertx().cancelTimer(heartbeat);
-      stopped.complete(true);
-      started.complete(false);
+    void remove(Feed feed) {
+      if (feeds.remove(feed) && feeds.isEmpty()) {
+        close();
+      }
     }
 
-    /** Runs on one of the node's callback threads, which may block. */
-    void tell(Change<byte[]> change) {
-      if (!started.join() || stopped.isDone()) {
+    /** The store's watch reads the value too, so it is opened in the first client's turn. */
+    CompletableFuture<Optional<byte[]>> readPresent() {
+      if (registration == null || registration.isCompletedExceptionally()) {
+        registration = target.bucket().watch(target.key(), this::onChange);
+      }
+      return registration.thenCompose(inPlace -> target.bucket().get(target.key()));
+    }
+
+    /** Runs on one of the node's callback threads, and never makes the node's queue wait. */
+    private void onChange(Change<byte[]> change) {
+      if (refused) {
         return;
       }
-      Buffer event;
       try {
-        event = encode(change);
+        Event event = new Event(change.value(), budget);
+        boolean afterGap = change.afterGap();
+        loop.runOnContext(now -> tell(event, afterGap));
       } catch (OverloadedException e) {
-        stopped.complete(true);
-        loop.runOnContext(now -> end(String.valueOf(e.getMessage())));
+        refused = true;
+        loop.runOnContext(now -> fail(e));
+      }
+    }
+
+    private void tell(Event event, boolean afterGap) {
+      if (closed) {
+        event.letGo();
         return;
       }
-      int length = event.length();
-      boolean behind = unsent.addAndGet(length) > MAX_UNSENT_BYTES;
-      CompletableFuture<Boolean> gone = new CompletableFuture<>();
-      loop.runOnContext(
-          now ->
-              write(event)
-                  .onComplete(
-                      written -> {
-                        unsent.addAndGet(-length);
-                        budget.giveBack(length);
-                        gone.complete(true);
-                      }));
-      if (behind) {
-        CompletableFuture.anyOf(gone, stopped).join();
+      latest.letGo();
+      latest = event;
+      event.hold(); // The last client may leave while it is told.
+      for (Feed feed : List.copyOf(feeds)) {
+        if (feeds.contains(feed)) {
+          feed.add(event, afterGap);
+        }
+      }
+      event.letGo();
+    }
+
+    private void fail(OverloadedException cause) {
+      if (!closed) {
+        List<Feed> left = List.copyOf(feeds);
+        feeds.clear();
+        close();
+        left.forEach(feed -> feed.fail(cause));
       }
     }
 
-    /**
-     * Returns an event that the budget has room for. Every watcher of a key may be here at once,
-     * each with several copies of the value, so the making of it takes room too.
-     */
-    private Buffer encode(Change<byte[]> change) {
-      int scratch = COPIES_IN_AN_EVENT * change.value().map(value -> value.length).orElse(0);
-      budget.take(scratch);
-      Buffer event = Buffer.buffer("data: " + Json.of(Event.of(change)) + "\n\n");
-      budget.giveBack(scratch);
-      budget.take(event.length());
-      return event;
-    }
-
-    private Future<?> write(Buffer event) {
-      return isOpen() ? response.write(event) : Future.succeededFuture();
-    }
-
-    private void end(String reason) {
-      if (isOpen()) {
-        response.end("event: error\ndata: " + Json.of(Map.of("error", reason)) + "\n\n");
+    private void close() {
+      closed = true;
+      watches.remove(name);
+      latest.letGo();
+      if (registration != null) {
+        var unused = registration.thenAccept(Registration::close);
       }
-    }
-
-    private boolean isOpen() {
-      return !response.ended() && !response.closed();
     }
   }
 }

@@ -92,8 +92,9 @@ public final class WebServer implements AutoCloseable {
 
   private void route(Node node, Gate gate) {
     Budget budget = new Budget(limits.bytes());
-    StoreRoutes store = new StoreRoutes(node, budget);
-    WatchRoute watches = new WatchRoute(node, budget, limits);
+    Reads reads = new Reads(limits.reads());
+    StoreRoutes store = new StoreRoutes(node, budget, reads);
+    WatchRoute watches = new WatchRoute(node, budget, reads, limits);
     RingRoutes ring = new RingRoutes(node);
     Readiness readiness = new Readiness(node);
     Traffic traffic = new Traffic();

@@ -7,9 +7,9 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which a value's bytes can be shown. Both are null where there is no value. */
-public record Printable(@Nullable String text, @Nullable String base64) {
+record Printable(@Nullable String text, @Nullable String base64) {
   /** The text is null unless the bytes are UTF-8. */
-  public static Printable of(byte @Nullable [] value) {
+  static Printable of(byte @Nullable [] value) {
     return value == null
         ? new Printable(null, null)
         : new Printable(

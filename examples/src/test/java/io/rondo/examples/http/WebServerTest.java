@@ -37,6 +37,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -241,8 +243,56 @@ final class WebServerTest {
   }
 
   @Test
+  void watchersOfAKeyShareOneCopyOfItsValue() throws Exception {
+    serve(new Limits(64, 64, 1 << 20, 1, LIMIT));
+    String text = "\"é埼\uD83D\uDE00\n\0x".repeat(20_000);
+    List<Iterator<JsonNode>> watchers = new ArrayList<>();
+    for (int i = 0; i < 30; i++) {
+      if (i == 15) {
+        put("/v1/kv/b/shared", text);
+      }
+      watchers.add(events(watch("shared")));
+    }
+    for (Iterator<JsonNode> events : watchers) {
+      JsonNode event = events.next();
+      assertThat(event.path("value").asText().equals(text)).isTrue();
+      assertThat(Arrays.equals(event.get("base64").binaryValue(), text.getBytes(UTF_8))).isTrue();
+    }
+  }
+
+  @Test
+  void aWatchThatJoinsOthersBeginsWithTheLastWrite() throws Exception {
+    serve(Limits.USUAL);
+    try (InputStream earlier = watch("joined").body()) {
+      for (int round = 0; round < 20; round++) {
+        CompletableFuture<?> last = null;
+        for (int i = 0; i < 50; i++) {
+          last = bucket.put("joined", (round + "/" + i).getBytes(UTF_8));
+        }
+        last.join();
+        String present = new String(bucket.get("joined").join().orElseThrow(), UTF_8);
+        HttpResponse<InputStream> later = watch("joined");
+        assertThat(events(later).next().get("value").asText()).isEqualTo(present);
+        later.body().close();
+      }
+    }
+  }
+
+  @Test
+  void readsPastTheirLimitWaitTheirTurn() throws Exception {
+    serve(new Limits(64, 1, 1 << 20, 1, LIMIT));
+    put("/v1/kv/b/popular", "v");
+    HttpRequest get = request("GET", "/v1/kv/b/popular", BodyPublishers.noBody()).build();
+    assertThat(
+            Stream.generate(() -> CLIENT.sendAsync(get, BodyHandlers.ofString()))
+                .limit(40)
+                .toList())
+        .allSatisfy(answer -> assertThat(answer.join().body()).isEqualTo("v"));
+  }
+
+  @Test
   void watchesAndConnectionsPastTheirLimitsAreRefusedUntilOneEnds() throws Exception {
-    serve(new Limits(2, 1, 1 << 20, LIMIT));
+    serve(new Limits(2, 1, 1 << 20, 1, LIMIT));
     try (Socket watcher = raw("GET /v1/watch/b/k HTTP/1.1")) {
       assertThat(watcher.getInputStream().readNBytes(12)).asString(UTF_8).endsWith("200");
       assertThat(call("GET", "/v1/watch/b/k").body()).contains("at most 1 watches");
@@ -257,7 +307,7 @@ final class WebServerTest {
 
   @Test
   void strangersWhoTakeEveryConnectionKeepNobodyOut() throws Exception {
-    serve(new Limits(1, 1, 1 << 20, LIMIT));
+    serve(new Limits(1, 1, 1 << 20, 1, LIMIT));
     try (Socket stranger = connect("GET /v1/ring HTTP/1.1", "Host: localhost")) {
       assertThat(stranger.getInputStream().readNBytes(12)).asString(UTF_8).endsWith("401");
       assertThat(statusLine("GET /v1/kv/b/absent HTTP/1.1")).contains("404");
@@ -268,7 +318,7 @@ final class WebServerTest {
   @Test
   void stalledClientsAreCutOffAndTheirMemoryIsFreed() throws Exception {
     bucket.put("heavy", new byte[Bucket.MAX_VALUE_BYTES]).join();
-    serve(new Limits(16, 1, Bucket.MAX_VALUE_BYTES + (1 << 10), Duration.ofSeconds(1)));
+    serve(new Limits(16, 1, Bucket.MAX_VALUE_BYTES + (1 << 10), 1, Duration.ofSeconds(1)));
     try (Socket reader = raw("GET /v1/kv/b/heavy HTTP/1.1");
         Socket writer = raw("PUT /v1/kv/b/stalled HTTP/1.1", "Content-Length: 2000");
         Socket silent = connect()) {
@@ -289,11 +339,15 @@ final class WebServerTest {
 
   @Test
   void valuesPastTheMemoryLimitAreRefused() throws Exception {
-    serve(new Limits(16, 1, 1 << 20, LIMIT));
+    serve(new Limits(16, 1, 1 << 20, 1, LIMIT));
     bucket.put("two", new byte[2 << 20]).join();
     assertThat(call("GET", "/v1/kv/b/two").statusCode()).isEqualTo(503);
     assertThat(put("/v1/kv/b/two", "x".repeat(2 << 20)).body()).contains("limit of 1 MiB");
-    assertThat(events(watch("two")).next().get("error").asText()).contains("limit of 1 MiB");
+    assertThat(call("GET", "/v1/watch/b/two").body()).contains("limit of 1 MiB");
+    Iterator<JsonNode> events = events(watch("grows"));
+    bucket.put("grows", new byte[2 << 20]).join();
+    assertThat(events.next().get("error").asText()).contains("limit of 1 MiB");
+    assertThat(events.hasNext()).isFalse();
     assertThat(put("/v1/kv/b/two", "x".repeat(1 << 20)).statusCode()).isEqualTo(204);
   }
 
