@@ -3,6 +3,7 @@
 @param Page page
 @param List<Device> devices
 !{var me = page.frame().get().me(); var profile = me.profile();}
+@param boolean enrols
 @template.layout(page = page, title = page.say("menu.settings"), section = "settings", content = @`
   <div class="row"><h1 class="grow">${page.say("menu.settings")}</h1>@template.languages(page = page)</div>
   <form id="profile" class="card stack" method="post" action="settings/profile" enctype="multipart/form-data">
@@ -42,7 +43,7 @@
         </li>
       @endfor
     </ul>
-    @template.deed(page = page, action = "settings/devices", label = "device.link")
+    @template.admit(page = page, action = "settings/devices", label = "device.link", enrols = enrols)
   </section>
   <section class="card stack">
     <h2>${page.say("archive")}</h2>

@@ -3,7 +3,11 @@ package io.rondo.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rondo.examples.home.Home;
+import io.rondo.examples.home.NodeFolders;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +39,8 @@ final class BackupTest {
 
   @Test
   void nodeComesBackInAFreshHomeOnAnotherPort() throws IOException {
-    List<String> before = old.node("127.0.0.1:0", "--routing", "symphony").ready();
+    List<String> before =
+        old.node("127.0.0.1:0", "--routing", "symphony", "--http", "127.0.0.1:0").ready();
     old.ok("put", "k", "backed up");
     old.ok("backup", backup);
     old.ok("put", "k", "later");
@@ -48,6 +53,7 @@ final class BackupTest {
     assertThat(fresh.fails(2, "restore", backup)).contains("already holds data");
     assertThat(fresh.node(User.freeAddress()).ready()).endsWith(before.get(2), "routing=symphony");
     assertThat(fresh.ok("get", "k")).isEqualTo("backed up");
+    assertThat(tokenIn(fresh)).hasSameTextualContentAs(tokenIn(old));
   }
 
   @Test
@@ -97,6 +103,67 @@ final class BackupTest {
       assertThat(third.ok("trust", "id")).isEqualTo(own);
       assertThat(Path.of(root)).hasContent(before);
     }
+  }
+
+  @Test
+  void deskAndCharterComeBack() throws IOException {
+    old.node("127.0.0.1:0", "--in-memory").ready();
+    String charter = old.ok("trustees", "name", "--needed", "1", old.ok("trustees", "id").strip());
+    old.ok("trustees", "accept", Files.writeString(scratch.resolve("c"), charter).toString());
+    List<String> kept = List.of("ticket-desk/banned", "proxy/first-relays", "vpn-office/vlans");
+    for (String file : kept) {
+      Files.createDirectories(old.home.resolve(file).getParent());
+      Files.writeString(old.home.resolve(file), file);
+    }
+    old.ok("backup", backup);
+    String shown = old.ok("trustees", "show");
+
+    fresh.ok("restore", backup);
+    assertThat(fresh.ok("trustees", "show")).isEqualTo(shown).contains("charter");
+    User.Running desk = fresh.new Running("trustees", "serve");
+    assertThat(shown).contains(desk.ready().get(2));
+    assertThat(desk.stop()).isZero();
+    kept.forEach(file -> assertThat(fresh.home.resolve(file)).hasContent(file));
+  }
+
+  private static Path tokenIn(User user) throws IOException {
+    return NodeFolders.all(new Home(user.home)).get(0).resolve("http-token");
+  }
+
+  @Test
+  void aClubComesBackFromItsFoundersHome() throws IOException {
+    old.ok("sns", "found", "Walkers", "--name", "Aiko Sato");
+    User.Running client = old.new Running("sns", "serve");
+    Path live = scratch.resolve("live");
+    try {
+      client.ready();
+      old.ok("sns", "invite");
+      old.ok("backup", live.toString());
+    } finally {
+      client.stop();
+    }
+    old.ok("backup", backup);
+    for (String file : List.of("account/device.secret", "data/store/CURRENT", "data/backup")) {
+      assertThat(live.resolve("sns").resolve(file)).exists();
+      assertThat(Path.of(backup, "sns", file)).exists();
+    }
+
+    assertThat(fresh.fails(2, "sns", "invite")).contains("no account");
+    fresh.ok("restore", backup);
+    Path archive = scratch.resolve("mine.zip");
+    fresh.ok("sns", "export", archive.toString(), "--listen", User.freeAddress());
+    try (FileSystem zip = FileSystems.newFileSystem(archive)) {
+      assertThat(Files.readString(zip.getPath("foaf.rdf"))).contains("Aiko Sato");
+    }
+    fresh.ok("sns", "invite");
+  }
+
+  @Test
+  void aHomeWithNoNetworkBringsBackItsKeys() {
+    String id = old.ok("trustees", "id");
+    old.ok("backup", backup);
+    fresh.ok("restore", backup);
+    assertThat(fresh.ok("trustees", "id")).isEqualTo(id);
   }
 
   @Test

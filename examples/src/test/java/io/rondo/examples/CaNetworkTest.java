@@ -49,6 +49,32 @@ class CaNetworkTest {
   }
 
   @Test
+  void aClubsMachinesHaveNamesAndARevokedOneIsOut() throws IOException {
+    office.ok("pki", "init", "Acme");
+    office.node(address).ready();
+    serve();
+    office.ok("sns", "found", "Walkers", "--name", "Aiko", "--endorsements");
+    assertThat(office.fails(2, "sns", "invite")).contains("--machine NAME");
+    byte[] invitation = office.ok("sns", "invite", "--machine", "ben").getBytes(UTF_8);
+    assertThat(laptop.pipe(invitation, "sns", "join", "-", "--name", "Ben").err())
+        .contains("Certified as 'ben'");
+    byte[] fromBen = laptop.ok("sns", "invite").getBytes(UTF_8);
+    assertThat(
+            new User(folder.resolve("cho")).pipe(fromBen, "sns", "join", "-", "--name", "C").err())
+        .contains("rondo join FILE")
+        .doesNotContain("secret");
+
+    User.Running client = laptop.new Running("sns", "serve", "--listen", User.freeAddress());
+    servers.add(client);
+    client.ready();
+    await().atMost(User.LIMIT).until(() -> Files.exists(laptop.home.resolve("sns/listen")));
+    office.ok("pki", "revoke", "ben");
+    await().atMost(User.LIMIT).until(() -> laptop.run("sns", "invite").err().contains("revoked"));
+    assertThat(client.end()).isEqualTo(3);
+    assertThat(laptop.fails(3, "sns", "invite")).contains("revoked");
+  }
+
+  @Test
   void aMachineIsInvitedWorksIsRevokedAndIsInvitedAgain() throws IOException {
     office.ok("pki", "init", "Acme");
     office.node(address).ready();

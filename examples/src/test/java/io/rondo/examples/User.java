@@ -55,6 +55,12 @@ final class User implements AutoCloseable {
       return List.of(out.toString(UTF_8).strip().split(" "));
     }
 
+    /** Waits for it to end by itself. */
+    int end() {
+      await().atMost(LIMIT).until(status::isDone);
+      return Futures.getUnchecked(status);
+    }
+
     int stop() {
       thread.interrupt();
       return Futures.getUnchecked(status);

@@ -50,7 +50,9 @@ final class PeoplePages {
                   return visit.back();
                 }));
     site.action("people/:person/expel", PeoplePages::expel);
-    site.action("invitations", visit -> site.show(handOver(visit.seat().invite())));
+    site.action(
+        "invitations",
+        visit -> site.show(handOver(visit.seat().invite(visit.text("machine").strip()))));
     site.action("invitations/withdraw", PeoplePages::withdrawInvitations);
   }
 
@@ -92,7 +94,15 @@ final class PeoplePages {
     Member me = visit.member();
     return new View(
         "members",
-        Map.of("members", me.club().members().join(), "club", me.club(), "mayInvite", governs(me)));
+        Map.of(
+            "members",
+            me.club().members().join(),
+            "club",
+            me.club(),
+            "mayInvite",
+            governs(me),
+            "enrols",
+            visit.seat().enrols()));
   }
 
   private static View person(Visit visit) throws IOException {

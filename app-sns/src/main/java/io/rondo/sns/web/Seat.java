@@ -79,14 +79,14 @@ public final class Seat implements AutoCloseable {
     take(enter(anyInvitation, device, share).recover(code).join());
   }
 
-  /** Returns an invitation for one person. */
-  public synchronized Invitation invite() throws IOException {
-    return member().club().invite(uplink.wayIn()).join();
+  /** Returns an invitation for one person, with a {@code machine} as for {@link Uplink#wayIn}. */
+  public synchronized Invitation invite(String machine) throws IOException {
+    return member().club().invite(uplink.wayIn(machine)).join();
   }
 
-  /** Returns a code for {@link #link} on another device. */
-  public synchronized Invitation linkCode() throws IOException {
-    return member().account().linkDevice(uplink.wayIn());
+  /** Returns a code for {@link #link} on another device, with a {@code machine} likewise. */
+  public synchronized Invitation linkCode(String machine) throws IOException {
+    return member().account().linkDevice(uplink.wayIn(machine));
   }
 
   /** Deletes this device's key, and so empties the seat. The account itself is untouched. */
@@ -94,6 +94,10 @@ public final class Seat implements AutoCloseable {
     closeMember();
     MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     tell();
+  }
+
+  boolean enrols() throws IOException {
+    return uplink.enrols();
   }
 
   boolean isOpen() {

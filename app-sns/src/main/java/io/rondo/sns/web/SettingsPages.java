@@ -29,11 +29,17 @@ final class SettingsPages {
     SettingsPages pages = new SettingsPages(site, language, transfers);
     site.page(
         "settings",
-        visit -> new View("settings", Map.of("devices", account(visit).devices().join())));
+        visit ->
+            new View(
+                "settings",
+                Map.of(
+                    "devices", account(visit).devices().join(), "enrols", visit.seat().enrols())));
     site.action("settings/language", pages::chooseLanguage);
     site.action("settings/profile", SettingsPages::saveProfile);
     site.action(
-        "settings/devices", visit -> site.show(PeoplePages.handOver(visit.seat().linkCode())));
+        "settings/devices",
+        visit ->
+            site.show(PeoplePages.handOver(visit.seat().linkCode(visit.text("machine").strip()))));
     site.action("settings/devices/:device/remove", SettingsPages::removeDevice);
     site.get("settings/export.zip", pages::export);
     site.action("settings/import", SettingsPages::importArchive);

@@ -19,8 +19,17 @@ public interface Uplink {
    */
   Node enter(String wayIn, boolean share) throws IOException;
 
-  /** Returns the {@link Invitation#wayIn} for one more device. */
-  String wayIn() throws IOException;
+  /** Says whether a way in also certifies the machine that takes it, which then needs a name. */
+  default boolean enrols() throws IOException {
+    return false;
+  }
+
+  /**
+   * Returns the {@link Invitation#wayIn} for one more device.
+   *
+   * @param machine the name of its machine if this uplink {@link #enrols}, and otherwise empty
+   */
+  String wayIn(String machine) throws IOException;
 
   /** Returns the uplink of a node that its application runs, as all the club's devices' do. */
   static Uplink of(Node node) {
@@ -36,7 +45,7 @@ public interface Uplink {
       }
 
       @Override
-      public String wayIn() {
+      public String wayIn(String machine) {
         return "";
       }
     };

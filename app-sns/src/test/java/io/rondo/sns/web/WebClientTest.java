@@ -53,7 +53,7 @@ class WebClientTest {
 
     /** Returns the recovery code. */
     String join(String name) throws IOException {
-      String invitation = aiko.seat.invite().reveal();
+      String invitation = aiko.seat.invite("").reveal();
       tab.submit("welcome/join", "invitation", invitation, "name", name, "device", "Desk");
       String code = secretOn(tab.read("friends"));
       tab.submit("welcome/noted");
@@ -200,7 +200,7 @@ class WebClientTest {
     String code = lost.join("Ben");
     NodeId old = lost.member().account().devices().join().get(0).id();
     Computer fresh = Computer.blank();
-    String way = aiko.seat.invite().reveal();
+    String way = aiko.seat.invite("").reveal();
 
     assertThat(
             fresh.tab.read(

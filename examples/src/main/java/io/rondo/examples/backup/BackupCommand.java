@@ -1,5 +1,6 @@
 package io.rondo.examples.backup;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "backup",
     description =
-        "Copies the whole state of the home's running nodes, which go on serving, their SQL databases, and its CAs and identities.",
+        "Copies all that the home needs to come back: its running nodes, which go on serving, their SQL databases, its keys and its applications.",
     footer = {"%nExample:", "  rondo backup /mnt/backups/monday"})
 public final class BackupCommand extends Subcommand {
   @Mixin private NetworkOptions network = new NetworkOptions();
@@ -38,33 +40,37 @@ public final class BackupCommand extends Subcommand {
   @Override
   protected Exit run(Terminal terminal) throws IOException {
     Home home = network.home(terminal);
-    List<Path> running = running(home, terminal);
-    Pass pass = network.pass(terminal).orElseThrow(() -> Advice.noNetwork(home));
+    List<Path> belongings = Belongings.in(home);
+    List<Path> running = running(home, !belongings.isEmpty(), terminal);
+    Optional<Pass> pass = network.pass(terminal);
+    if (pass.isEmpty() && !running.isEmpty()) {
+      throw Advice.noNetwork(home);
+    }
     requireEmpty();
 
     Home backup = new Home(directory);
-    backup.adopt(pass, home.seeds());
+    backup.create();
+    if (pass.isPresent()) {
+      backup.adopt(pass.get(), home.seeds());
+    }
     Set<String> undumped = new LinkedHashSet<>();
     for (Path folder : running) {
       terminal.note("Copying %s...", folder.getFileName());
       try (Folder copy = backup.claim(folder.getFileName().toString())) {
         BackupSocket.copyData(folder, copy.data());
         undumped.add(BackupSocket.dumpDatabases(folder, directory));
-        Path routing = folder.resolve(NodeFolders.ROUTING);
-        if (Files.exists(routing)) {
-          Files.copy(routing, copy.path().resolve(NodeFolders.ROUTING));
-        }
+        NodeFolders.copySettings(folder, copy);
       }
     }
-    for (Path keys : OwnKeys.in(home)) {
-      OwnKeys.copy(keys, backup);
-      terminal.note("Copied %s.", keys.getFileName());
+    for (Path part : belongings) {
+      terminal.note("Copying %s...", part.getFileName());
+      Belongings.backUp(part, backup, terminal);
     }
     Manifest.write(backup.directory(), terminal);
-    running.forEach(
-        folder -> terminal.print("Backed up %s to %s.", folder.getFileName(), directory));
-    terminal.note(
-        "It holds these nodes' share of the ring's keys, and the means to get in: keep it private.");
+    for (Path part : Iterables.concat(running, belongings)) {
+      terminal.print("Backed up %s to %s.", part.getFileName(), directory);
+    }
+    terminal.note("It holds the home's data and keys, and the means to get in: keep it private.");
     undumped.remove("");
     if (!undumped.isEmpty()) {
       throw new Failure(
@@ -75,17 +81,20 @@ public final class BackupCommand extends Subcommand {
     return Exit.DONE;
   }
 
-  private List<Path> running(Home home, Terminal terminal) throws IOException {
+  /** A home needs no node, but a backup that lacks the data of all that it has would deceive. */
+  private List<Path> running(Home home, boolean hasMore, Terminal terminal) throws IOException {
     List<Path> running = new ArrayList<>();
+    boolean needed = !hasMore || nodes.isNamed();
     for (Path folder : nodes.foldersIn(home)) {
       if (BackupSocket.answersIn(folder)) {
         running.add(folder);
       } else {
+        needed |= Files.exists(folder.resolve(Folder.DATA));
         terminal.note(
             "Leaving out %s, which is stopped or keeps its data in memory.", folder.getFileName());
       }
     }
-    if (running.isEmpty()) {
+    if (running.isEmpty() && needed) {
       throw new Failure(
           Exit.COULD_NOT_ASK,
           "no %s with data on disk is running in the home %s%nStart it with `rondo node`, or name its home with --home DIR.",

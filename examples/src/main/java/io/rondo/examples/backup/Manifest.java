@@ -1,7 +1,6 @@
 package io.rondo.examples.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
@@ -9,18 +8,17 @@ import com.google.common.io.MoreFiles;
 import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Progress;
 import io.rondo.examples.cli.Terminal;
+import io.rondo.examples.home.Copies;
 import io.rondo.examples.home.Home;
 import io.rondo.examples.home.NodeFolders;
 import io.rondo.examples.home.PrivateFiles;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A backup's files and their hashes, as {@code sha256sum} lists them. It is written last, so a
@@ -34,11 +32,11 @@ final class Manifest {
   private Manifest() {}
 
   static void write(Path backup, Terminal terminal) throws IOException {
-    List<Path> files = filesIn(backup);
+    List<Path> files = Copies.filesIn(backup);
     Progress progress = new Progress(terminal, "Hashing", files.size(), "files");
     StringBuilder lines = new StringBuilder();
     for (Path file : files) {
-      sync(file);
+      Copies.sync(file);
       lines.append(hashOf(file)).append(GAP).append(backup.relativize(file)).append('\n');
       progress.advance(1);
     }
@@ -90,26 +88,14 @@ final class Manifest {
   /** Only listed files are restored, so a list that was cut short would leave data behind. */
   private static void requireWhole(Path backup, Set<Path> listed) throws IOException {
     Home home = new Home(backup);
-    for (Path folder : Iterables.concat(NodeFolders.all(home), OwnKeys.in(home))) {
-      for (Path file : filesIn(folder)) {
+    for (Path folder : Iterables.concat(NodeFolders.all(home), Belongings.in(home))) {
+      for (Path file : Copies.filesIn(folder)) {
         // File managers leave hidden files of their own.
         if (!listed.contains(file) && !file.getFileName().toString().startsWith(".")) {
           throw Failure.badInput(
               "the backup is damaged: its %s does not list %s; nothing was restored", NAME, file);
         }
       }
-    }
-  }
-
-  private static List<Path> filesIn(Path folder) throws IOException {
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(Files::isRegularFile).sorted().toList();
-    }
-  }
-
-  static void sync(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file, WRITE)) {
-      channel.force(true);
     }
   }
 

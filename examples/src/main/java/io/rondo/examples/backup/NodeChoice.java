@@ -22,6 +22,10 @@ final class NodeChoice {
         .toList();
   }
 
+  boolean isNamed() {
+    return port != null;
+  }
+
   @Override
   public String toString() {
     return port == null ? "node" : "node of port " + port;

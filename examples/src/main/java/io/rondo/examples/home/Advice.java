@@ -23,8 +23,8 @@ public final class Advice {
   /** Returns the failure of a command that was given no network, in a home that has none. */
   public static Failure noNetwork(Home home) {
     return Failure.badInput(
-        "no network: there is no secret at %s%nStart a network with `rondo node`, or name one with --secret-file FILE or --open NAME.",
-        home.secretFile());
+        "no network: the home %s has neither a secret nor a certificate%nTake up an invitation with `rondo join FILE`, start a network with `rondo node`, or name one with --secret-file FILE or --open NAME.",
+        home.directory());
   }
 
   /** Returns the failure of a command whose node could not get ready because of {@code cause}. */

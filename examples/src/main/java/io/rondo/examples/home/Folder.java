@@ -9,7 +9,8 @@ import java.util.Optional;
 
 /** The state of one long-running command. The system frees its lock however the process ends. */
 public final class Folder implements AutoCloseable {
-  static final String DATA = "data";
+  /** The name of {@link #data}. */
+  public static final String DATA = "data";
 
   private final Path path;
   private final FileChannel lock;

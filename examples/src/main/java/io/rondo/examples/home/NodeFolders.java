@@ -23,6 +23,9 @@ public final class NodeFolders {
   /** The file that names the routing of a node that has been on a ring. */
   public static final String ROUTING = "routing";
 
+  /** The file that has the token of a node that has served HTTP. */
+  public static final String HTTP_TOKEN = "http-token";
+
   private static final String NODE = "node-";
   private static final String RESTORED = "restored-";
 
@@ -71,11 +74,8 @@ public final class NodeFolders {
     waiting.sort(Comparator.comparing(each -> !each.equals(restored(folder.path(), home))));
     for (Path each : waiting) {
       try {
-        List<String> routing = PrivateFiles.read(each.resolve(ROUTING));
         Files.move(each.resolve(Folder.DATA), folder.data(), ATOMIC_MOVE);
-        if (!routing.isEmpty()) {
-          folder.keep(ROUTING, routing.get(0));
-        }
+        copySettings(each, folder);
         MoreFiles.deleteRecursively(each, RecursiveDeleteOption.ALLOW_INSECURE);
         return Optional.of(each);
       } catch (NoSuchFileException expected) {
@@ -83,6 +83,16 @@ public final class NodeFolders {
       }
     }
     return Optional.empty();
+  }
+
+  /** Copies the lines that a node keeps beside its data. */
+  public static void copySettings(Path from, Folder to) throws IOException {
+    for (String name : List.of(ROUTING, HTTP_TOKEN)) {
+      List<String> lines = PrivateFiles.read(from.resolve(name));
+      if (!lines.isEmpty()) {
+        to.keep(name, lines.get(0));
+      }
+    }
   }
 
   private static List<Path> startingWith(String prefix, Home home) throws IOException {

@@ -3,7 +3,9 @@ package io.rondo.examples.http;
 import io.rondo.core.error.OverloadedException;
 import java.util.concurrent.Semaphore;
 
-/** The memory that values may take while clients send, read and watch them. Any thread may use it. */
+/**
+ * The memory that values may take while clients send, read and watch them. Any thread may use it.
+ */
 final class Budget {
   private final int limit;
   private final Semaphore free;

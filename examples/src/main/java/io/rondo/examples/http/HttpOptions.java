@@ -1,5 +1,7 @@
 package io.rondo.examples.http;
 
+import static io.rondo.examples.home.NodeFolders.HTTP_TOKEN;
+
 import io.rondo.core.Node;
 import io.rondo.core.identity.Secret;
 import io.rondo.core.transport.Address;
@@ -18,8 +20,6 @@ import picocli.CommandLine.Option;
  * them loads none.
  */
 public final class HttpOptions {
-  private static final String TOKEN_FILE = "http-token";
-
   @Option(
       names = "--http",
       paramLabel = "HOST:PORT",
@@ -66,9 +66,9 @@ public final class HttpOptions {
   }
 
   private static Path ownTokenFile(Folder folder) throws IOException {
-    if (folder.recall(TOKEN_FILE).isEmpty()) {
-      folder.keep(TOKEN_FILE, Secret.generate().reveal());
+    if (folder.recall(HTTP_TOKEN).isEmpty()) {
+      folder.keep(HTTP_TOKEN, Secret.generate().reveal());
     }
-    return folder.path().resolve(TOKEN_FILE);
+    return folder.path().resolve(HTTP_TOKEN);
   }
 }

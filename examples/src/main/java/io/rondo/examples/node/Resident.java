@@ -81,7 +81,6 @@ public final class Resident implements AutoCloseable {
 
   @Override
   public void close() {
-
     node.close();
   }
 }

@@ -27,6 +27,15 @@ final class AccountCommands {
 
   private AccountCommands() {}
 
+  /** The option of a command that lets another machine in. */
+  static final class MachineOption {
+    @Option(
+        names = "--machine",
+        paramLabel = "NAME",
+        description = "In the home of the network's CA: the name to certify the other machine by.")
+    String name = "";
+  }
+
   /** A command that puts an account on this device. */
   abstract static class Arrival extends Subcommand {
     @Mixin DeviceOptions options = new DeviceOptions();
@@ -37,7 +46,7 @@ final class AccountCommands {
     Exit enrol(Errand errand, Terminal terminal) throws IOException {
       terminal.print("%s", ThisDevice.run(errand, options, terminal));
       terminal.note("That is your recovery code. Write it down: it is kept nowhere.");
-      if (!ThisDevice.isServed(options, terminal)) {
+      if (!ThisDevice.isServed(options.network.home(terminal))) {
         terminal.note("Start your client with `rondo sns serve`.");
       }
       return Exit.DONE;
@@ -93,10 +102,11 @@ final class AccountCommands {
       footer = {"%nExample:", "  rondo sns invite > ben.txt"})
   static final class Invite extends Subcommand {
     @Mixin private DeviceOptions options = new DeviceOptions();
+    @Mixin private MachineOption machine = new MachineOption();
 
     @Override
     protected Exit run(Terminal terminal) throws IOException {
-      terminal.print("%s", ThisDevice.run(new Errand.Invite(), options, terminal));
+      terminal.print("%s", ThisDevice.run(new Errand.Invite(machine.name), options, terminal));
       terminal.note(
           "Send it privately. They paste it into `rondo sns serve`, or give it to `rondo sns join`.");
       return Exit.DONE;
@@ -142,6 +152,8 @@ final class AccountCommands {
   static final class Link extends Arrival {
     private static final Duration POLL = Duration.ofMillis(250);
 
+    @Mixin private MachineOption machine = new MachineOption();
+
     @Parameters(
         arity = "0..1",
         paramLabel = "FILE",
@@ -155,12 +167,12 @@ final class AccountCommands {
 
     @Override
     protected Exit run(Terminal terminal) throws IOException {
-      if (file == null && !ThisDevice.isServed(options, terminal)) {
+      if (file == null && !ThisDevice.isServed(options.network.home(terminal))) {
         return Service.untilStopped(stop -> offer(terminal, stop));
       }
       Errand errand =
           file == null
-              ? new Errand.OfferLink()
+              ? new Errand.OfferLink(machine.name)
               : new Errand.Link(read(file, Invitation.Kind.DEVICE, terminal), device, share);
       terminal.print("%s", ThisDevice.run(errand, options, terminal));
       return Exit.DONE;
@@ -170,7 +182,7 @@ final class AccountCommands {
       try (ThisDevice here = new ThisDevice(options, terminal, false)) {
         Account account = Errand.taken(here.seat()).member().account();
         int before = account.devices().join().size();
-        Invitation code = here.seat().linkCode();
+        Invitation code = here.seat().linkCode(machine.name);
         terminal.print("%s", code.reveal());
         terminal.note("Waiting for the new device, until %s.", code.expires());
         boolean linked = false;

@@ -22,11 +22,12 @@ import java.nio.file.Path;
   @JsonSubTypes.Type(Errand.Link.class),
   @JsonSubTypes.Type(Errand.Export.class),
   @JsonSubTypes.Type(Errand.Import.class),
-  @JsonSubTypes.Type(Errand.ImportFoaf.class)
+  @JsonSubTypes.Type(Errand.ImportFoaf.class),
+  @JsonSubTypes.Type(Errand.CopyData.class)
 })
 sealed interface Errand {
   /** Does it, and returns the command's result. */
-  String run(Seat seat) throws IOException;
+  String run(ThisDevice here) throws IOException;
 
   static Seat taken(Seat seat) {
     if (!seat.isTaken()) {
@@ -42,61 +43,71 @@ sealed interface Errand {
 
   record Found(String club, boolean endorsements, String name, String device) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
+    public String run(ThisDevice here) throws IOException {
       Governance governance = endorsements ? Governance.ENDORSEMENTS : Governance.OPERATOR;
-      return seat.found(club, governance, Profile.named(name), device).reveal();
+      return here.seat().found(club, governance, Profile.named(name), device).reveal();
     }
   }
 
-  record Invite() implements Errand {
+  record Invite(String machine) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      return taken(seat).invite().reveal();
+    public String run(ThisDevice here) throws IOException {
+      return taken(here.seat()).invite(machine).reveal();
     }
   }
 
   record Join(String invitation, String name, String device, boolean share) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      return seat.join(Invitation.parse(invitation), Profile.named(name), device, share).reveal();
+    public String run(ThisDevice here) throws IOException {
+      return here.seat()
+          .join(Invitation.parse(invitation), Profile.named(name), device, share)
+          .reveal();
     }
   }
 
-  record OfferLink() implements Errand {
+  record OfferLink(String machine) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      return taken(seat).linkCode().reveal();
+    public String run(ThisDevice here) throws IOException {
+      return taken(here.seat()).linkCode(machine).reveal();
     }
   }
 
   record Link(String code, String device, boolean share) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      seat.link(Invitation.parse(code), device, share);
+    public String run(ThisDevice here) throws IOException {
+      here.seat().link(Invitation.parse(code), device, share);
       return "This device is linked to the account.";
     }
   }
 
   record Export(String file) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      account(seat).exportTo(Path.of(file)).join();
+    public String run(ThisDevice here) throws IOException {
+      account(here.seat()).exportTo(Path.of(file)).join();
       return file;
     }
   }
 
   record Import(String file) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
-      return "Posts added: " + account(seat).importFrom(Path.of(file)).join();
+    public String run(ThisDevice here) throws IOException {
+      return "Posts added: " + account(here.seat()).importFrom(Path.of(file)).join();
     }
   }
 
   record ImportFoaf(FoafProfile foaf) implements Errand {
     @Override
-    public String run(Seat seat) throws IOException {
+    public String run(ThisDevice here) throws IOException {
       return "Took the profile. Friend requests sent: "
-          + account(seat).importFoaf(foaf).join().size();
+          + account(here.seat()).importFoaf(foaf).join().size();
+    }
+  }
+
+  record CopyData(String target) implements Errand {
+    @Override
+    public String run(ThisDevice here) throws IOException {
+      here.uplink().copyData(Path.of(target));
+      return target;
     }
   }
 }

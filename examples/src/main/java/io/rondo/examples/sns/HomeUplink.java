@@ -19,9 +19,11 @@ import io.rondo.examples.home.NetworkOptions;
 import io.rondo.examples.home.Pass;
 import io.rondo.examples.home.WayIn;
 import io.rondo.examples.node.Resident;
+import io.rondo.examples.node.Standing;
 import io.rondo.sns.Club;
 import io.rondo.sns.web.Uplink;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,9 +39,9 @@ import org.jspecify.annotations.Nullable;
  * ring cannot dial it, it is a client.
  */
 final class HomeUplink implements Uplink, AutoCloseable {
+  static final String ADVERTISE = "advertise";
+  static final String SHARE = "share";
 
-  private static final String ADVERTISE = "advertise";
-  private static final String SHARE = "share";
   private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final int CATCH_UP_ROUNDS = 30;
   private static final int MAX_SEEDS = 8;
@@ -51,6 +53,7 @@ final class HomeUplink implements Uplink, AutoCloseable {
   private final boolean staying;
   private boolean undiallable;
   private @Nullable Resident resident;
+  private @Nullable Standing standing;
 
   /** A command that is not {@code staying} does not become a member only to leave again. */
   HomeUplink(DeviceOptions options, Folder folder, Terminal terminal, boolean staying) {
@@ -75,14 +78,32 @@ final class HomeUplink implements Uplink, AutoCloseable {
       resident = running;
       try {
         running.node().ready(PATIENCE).join();
+        checkStanding();
         remember(running);
         return running.node();
       } catch (CompletionException e) {
+        checkStanding();
         Throwable cause = Futures.cause(e);
         if (round == CATCH_UP_ROUNDS || !overcome(cause)) {
           throw Advice.notIn(cause, home);
         }
       }
+    }
+  }
+
+  /** Throws if the machine is out for good. A member would go on as a ring of its own. */
+  synchronized void checkStanding() {
+    if (resident != null && standing != null) {
+      standing.check(resident.node(), terminal);
+    }
+  }
+
+  /** Copies the device's share of the club's data, if it has one. */
+  synchronized void copyData(Path target) throws IOException {
+    if (resident != null && resident.listening().isPresent()) {
+      resident.node().backup(target).join();
+    } else {
+      DeviceBackup.copyUnopened(folder, target, terminal);
     }
   }
 
@@ -115,6 +136,7 @@ final class HomeUplink implements Uplink, AutoCloseable {
     List<Address> named = options.network.namedSeeds(terminal);
     Pass pass =
         named.isEmpty() && options.network.pass(terminal).isEmpty() ? home.foundNetwork() : pass();
+    standing = new Standing(pass);
     Optional<Address> listen =
         options.listen != null ? Optional.of(options.listen) : recall(LISTEN);
     if (listen.isEmpty()) {
@@ -161,8 +183,13 @@ final class HomeUplink implements Uplink, AutoCloseable {
   }
 
   @Override
-  public synchronized String wayIn() throws IOException {
-    return WayIn.to(pass(), seeds(connect()), Club.USUAL_LIFETIME, home, terminal);
+  public boolean enrols() throws IOException {
+    return WayIn.enrols(pass(), home);
+  }
+
+  @Override
+  public synchronized String wayIn(String machine) throws IOException {
+    return WayIn.to(machine, pass(), seeds(connect()), Club.USUAL_LIFETIME, home, terminal);
   }
 
   private static List<Address> seeds(Node node) {

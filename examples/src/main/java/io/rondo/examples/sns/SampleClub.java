@@ -151,7 +151,7 @@ final class SampleClub implements AutoCloseable {
 
   private Member join(String name, String about) throws IOException {
     Seat seat = seat();
-    seat.join(visitor().invite(), profile(name, about), DEVICE, false);
+    seat.join(visitor().invite(""), profile(name, about), DEVICE, false);
     return seat.member();
   }
 

@@ -62,6 +62,7 @@ final class ServeCommand extends Service {
       if (stop.comesBefore(trouble)) {
         return;
       }
+      device.uplink().checkStanding();
       if (!trouble.join().equals(told)) {
         told = trouble.join();
         terminal.note("%s", told.isEmpty() ? "Connected." : "Still trying: " + told);

@@ -7,6 +7,7 @@ import io.rondo.examples.cli.Failures;
 import io.rondo.examples.cli.Terminal;
 import io.rondo.examples.home.Folder;
 import io.rondo.examples.home.FolderSocket;
+import io.rondo.examples.home.Home;
 import io.rondo.sns.web.Seat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,9 @@ import java.nio.file.Path;
  * time; while that is {@code sns serve}, other commands hand their errands to it.
  */
 final class ThisDevice implements AutoCloseable {
-  private static final String FOLDER = "sns";
+  static final String FOLDER = "sns";
+  static final String ACCOUNT = "account";
+
   private static final String SOCKET = "socket";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -30,21 +33,26 @@ final class ThisDevice implements AutoCloseable {
   ThisDevice(DeviceOptions options, Terminal terminal, boolean staying) throws IOException {
     folder = options.network.home(terminal).claim(FOLDER);
     uplink = new HomeUplink(options, folder, terminal, staying);
-    seat = new Seat(folder.path().resolve("account"), uplink);
+    seat = new Seat(folder.path().resolve(ACCOUNT), uplink);
   }
 
   /** Has {@code sns serve} run the errand if it is running, and otherwise runs it here. */
   static String run(Errand errand, DeviceOptions options, Terminal terminal) throws IOException {
-    if (!isServed(options, terminal)) {
+    Home home = options.network.home(terminal);
+    if (!isServed(home)) {
       options.checkListen();
       try (ThisDevice device = new ThisDevice(options, terminal, false)) {
-        return errand.run(device.seat);
+        return errand.run(device);
       }
     }
     if (options.listen != null || options.advertise != null) {
       throw Failure.badInput("`rondo sns serve` is running; give --listen and --advertise to it");
     }
-    String answer = FolderSocket.ask(socket(options, terminal), JSON.writeValueAsString(errand));
+    return handOver(errand, home);
+  }
+
+  static String handOver(Errand errand, Home home) throws IOException {
+    String answer = FolderSocket.ask(socket(home), JSON.writeValueAsString(errand));
     Reply reply = JSON.readValue(answer, Reply.class);
     if (reply.status() != Exit.DONE.status()) {
       throw new Failure(new Exit(reply.status()), "%s", reply.text());
@@ -52,13 +60,13 @@ final class ThisDevice implements AutoCloseable {
     return reply.text();
   }
 
-  static boolean isServed(DeviceOptions options, Terminal terminal) throws IOException {
-    Path socket = socket(options, terminal);
+  static boolean isServed(Home home) throws IOException {
+    Path socket = socket(home);
     return Files.exists(socket) && FolderSocket.answersAt(socket);
   }
 
-  private static Path socket(DeviceOptions options, Terminal terminal) {
-    return options.network.home(terminal).directory().resolve(FOLDER).resolve(SOCKET);
+  private static Path socket(Home home) {
+    return home.directory().resolve(FOLDER).resolve(SOCKET);
   }
 
   FolderSocket takeErrands() throws IOException {
@@ -68,7 +76,7 @@ final class ThisDevice implements AutoCloseable {
 
   private Reply answer(String request) {
     try {
-      return new Reply(Exit.DONE.status(), JSON.readValue(request, Errand.class).run(seat));
+      return new Reply(Exit.DONE.status(), JSON.readValue(request, Errand.class).run(this));
     } catch (IOException | RuntimeException e) {
       Failure failure = Failures.explain(e);
       return new Reply(failure.exit().status(), String.valueOf(failure.getMessage()));
@@ -90,6 +98,10 @@ final class ThisDevice implements AutoCloseable {
 
   Path folder() {
     return folder.path();
+  }
+
+  HomeUplink uplink() {
+    return uplink;
   }
 
   Seat seat() {
