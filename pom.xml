@@ -293,6 +293,18 @@
         </plugins>
       </build>
     </profile>
+    <!-- Unchecked classes stay apart, or the next checked build would take them as up to date. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <profile>
       <id>jdk25</id>
       <activation>

@@ -103,7 +103,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/rondo.jar</outputFile>
+              <outputFile>${project.basedir}/target/rondo.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
@@ -159,6 +159,7 @@
                 </goals>
                 <configuration>
                   <finalName>rondo-${project.version}</finalName>
+                  <outputDirectory>${project.basedir}/target</outputDirectory>
                   <appendAssemblyId>false</appendAssemblyId>
                   <tarLongFileMode>posix</tarLongFileMode>
                   <descriptors>
