@@ -2,8 +2,8 @@
 @import java.util.List
 @param Page page
 @param List<Device> devices
-!{var me = page.frame().get().me(); var profile = me.profile();}
 @param boolean enrols
+!{var me = page.frame().get().me(); var profile = me.profile();}
 @template.layout(page = page, title = page.say("menu.settings"), section = "settings", content = @`
   <div class="row"><h1 class="grow">${page.say("menu.settings")}</h1>@template.languages(page = page)</div>
   <form id="profile" class="card stack" method="post" action="settings/profile" enctype="multipart/form-data">

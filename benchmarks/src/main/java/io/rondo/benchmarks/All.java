@@ -1,6 +1,8 @@
 package io.rondo.benchmarks;
 
+import io.rondo.benchmarks.soak.SoakSuite;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -10,24 +12,8 @@ import picocli.CommandLine.Option;
 @Command(name = "all", description = "Every suite but the soak, in over an hour.")
 final class All implements Callable<Integer> {
   /** Both sides of the proxy's and SQL's comparisons go on getting faster after 30 seconds. */
-  private static final List<String> WHOLE =
-      List.of(
-          "store",
-          "failover",
-          "growth",
-          "blob",
-          "token",
-          "locks",
-          "agreement",
-          "pki",
-          "revocation",
-          "search",
-          "vpn",
-          "proxy --warmup 48",
-          "sql --warmup 60",
-          "sql-answers",
-          "sns",
-          "interfaces");
+  private static final Map<String, String> LONGER =
+      Map.of("proxy", "proxy --warmup 48", "sql", "sql --warmup 60");
 
   private static final List<String> HEADLINES =
       List.of(
@@ -48,7 +34,19 @@ final class All implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return (headlines ? HEADLINES : WHOLE).stream().mapToInt(All::run).max().orElseThrow();
+    return (headlines ? HEADLINES : whole()).stream().mapToInt(All::run).max().orElseThrow();
+  }
+
+  private static List<String> whole() {
+    return new CommandLine(new Benchmarks())
+        .getSubcommands().entrySet().stream()
+            .filter(
+                suite -> {
+                  Object command = suite.getValue().getCommand();
+                  return !(command instanceof All || command instanceof SoakSuite);
+                })
+            .map(suite -> LONGER.getOrDefault(suite.getKey(), suite.getKey()))
+            .toList();
   }
 
   private static int run(String arguments) {

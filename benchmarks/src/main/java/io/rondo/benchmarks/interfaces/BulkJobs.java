@@ -221,7 +221,7 @@ final class BulkJobs {
                         stage.client.bucket(name, byte[].class).get("v").join().orElseThrow()))
             .command("rondo get v --bucket $NAME | cmp - value && echo true")
             .http(curl("$URL/kv/$NAME/v | cmp - value && echo true")),
-        job("blob put, %,d MB", blob.length / 1_000_000, "\\p{XDigit}{64}")
+        job("blob put, %,d MB", blob.length / 1_000_000, Job.ID)
             .java(
                 name ->
                     ids.computeIfAbsent(

@@ -40,7 +40,7 @@ public final class InterfacesSuite implements Callable<Integer> {
   @Option(
       names = "--launcher",
       paramLabel = "FILE",
-      description = "The rondo to time. Default: this checkout's.")
+      description = "The launcher to time, a file named rondo. Default: this checkout's.")
   Path launcher = scratch.resolve("../../rondo");
 
   private final Figures figures = new Figures();
@@ -52,6 +52,11 @@ public final class InterfacesSuite implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    if (!launcher.endsWith("rondo") || !Files.isExecutable(launcher)) {
+      // The shell would find any other rondo on the PATH, and time that.
+      System.err.println("--launcher must be a program named rondo, got " + launcher);
+      return 2;
+    }
     // Not the system's temporary folder, which may be in memory and make an fsync free.
     Path folder = Files.createTempDirectory(scratch, "interfaces").toAbsolutePath();
     try (Shell shell = new Shell(launcher, folder);
@@ -89,7 +94,7 @@ public final class InterfacesSuite implements Callable<Integer> {
                 .output());
     return List.of(
         stage
-            .job("backup, %,d MB".formatted(megabytes), "Backed up .*")
+            .job("backup, %,d MB".formatted(megabytes), "(?s)Backed up .*")
             .command("rondo backup backup-$NAME --port $PORT"),
         stage
             .job("restore, %,d MB".formatted(megabytes), "(?s)Restored .*")

@@ -18,6 +18,9 @@ import java.util.Map;
 final class Job {
   static final List<String> INTERFACES = List.of("Java", "command", "HTTP", "psql");
 
+  /** Matches the id of a node or a blob. */
+  static final String ID = "\\p{XDigit}{64}";
+
   /** Does the work under {@code name}, and returns what shows that it was done. */
   interface Way {
     Object run(String name) throws Exception;

@@ -9,8 +9,6 @@ import java.util.List;
 
 /** Jobs of one call each, where a command's start is nearly all of its time. */
 final class SmallJobs {
-  private static final String ID = "\\p{XDigit}{64}";
-
   private SmallJobs() {}
 
   static List<Job> on(Stage stage) {
@@ -74,7 +72,7 @@ final class SmallJobs {
             .job("proxy, until ready", "ready .*")
             .service("rondo proxy --http 127.0.0.1:0 --socks 127.0.0.1:0"),
         stage
-            .job("node, until ready", "ready \\S+ id=" + ID + ".*")
+            .job("node, until ready", "ready \\S+ id=" + Job.ID + ".*")
             .service("RONDO_JOIN= rondo node --listen 127.0.0.1:0 --home node-$NAME"));
   }
 }

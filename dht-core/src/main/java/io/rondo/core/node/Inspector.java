@@ -8,7 +8,6 @@ import io.rondo.core.ring.Neighbourhood;
 import io.rondo.core.routing.Links;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Rpc;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,45 +18,7 @@ final class Inspector {
   private static final Rpc<Boolean, Seats> GROUPS =
       Rpc.control("node/groups/1", Boolean.class, Seats.class);
 
-  private record Seats(List<Seat> seats) {}
-
-  /** A {@link Group.Summary} on the wire, where times are nanoseconds. */
-  private record Seat(
-      String name,
-      Group.View view,
-      long rotation,
-      long targetRotation,
-      long holding,
-      long visits,
-      long retransmissions,
-      boolean hasToken) {
-
-    static Seat of(Group.Summary summary) {
-      Group.Figures figures = summary.figures();
-      return new Seat(
-          summary.name(),
-          summary.view(),
-          figures.rotation().toNanos(),
-          figures.targetRotation().toNanos(),
-          figures.holding().toNanos(),
-          figures.visits(),
-          figures.retransmissions(),
-          figures.hasToken());
-    }
-
-    Group.Summary summary() {
-      return new Group.Summary(
-          name,
-          view,
-          new Group.Figures(
-              Duration.ofNanos(rotation),
-              Duration.ofNanos(targetRotation),
-              Duration.ofNanos(holding),
-              visits,
-              retransmissions,
-              hasToken));
-    }
-  }
+  private record Seats(List<Group.Summary> seats) {}
 
   private final Participant node;
   private final Groups groups;
@@ -77,9 +38,7 @@ final class Inspector {
   }
 
   CompletableFuture<List<Group.Summary>> groupsOf(Peer member) {
-    return node.calls.run(
-        () -> node.transport.request(member, GROUPS, true),
-        answer -> answer.seats().stream().map(Seat::summary).toList());
+    return node.calls.run(() -> node.transport.request(member, GROUPS, true), Seats::seats);
   }
 
   private static Links links(Member member) {
@@ -96,7 +55,6 @@ final class Inspector {
     return new Seats(
         groups.summaries().stream()
             .filter(group -> trusted && groups.admittedTo(group.name()).test(asker))
-            .map(Seat::of)
             .toList());
   }
 }

@@ -27,6 +27,18 @@ final class AccountCommands {
 
   private AccountCommands() {}
 
+  static final class NameOption {
+    @Option(names = "--name", required = true, paramLabel = "NAME", description = "Your name.")
+    String name = "";
+  }
+
+  static final class ShareOption {
+    @Option(
+        names = "--share",
+        description = "Keep copies for the club, and let its computers connect.")
+    boolean share;
+  }
+
   /** The option of a command that lets another machine in. */
   static final class MachineOption {
     @Option(
@@ -81,8 +93,7 @@ final class AccountCommands {
     @Parameters(paramLabel = "CLUB", description = "The club's name.")
     private String club = "";
 
-    @Option(names = "--name", required = true, paramLabel = "NAME", description = "Your name.")
-    private String name = "";
+    @Mixin private NameOption person = new NameOption();
 
     @Option(
         names = "--endorsements",
@@ -91,7 +102,7 @@ final class AccountCommands {
 
     @Override
     protected Exit run(Terminal terminal) throws IOException {
-      return enrol(new Errand.Found(club, endorsements, name, device), terminal);
+      return enrol(new Errand.Found(club, endorsements, person.name, device), terminal);
     }
   }
 
@@ -122,18 +133,14 @@ final class AccountCommands {
     @Parameters(paramLabel = "FILE", description = "The invitation, or - for standard input.")
     private Path file = Path.of("-");
 
-    @Option(names = "--name", required = true, paramLabel = "NAME", description = "Your name.")
-    private String name = "";
+    @Mixin private NameOption person = new NameOption();
 
-    @Option(
-        names = "--share",
-        description = "Keep copies for the club, and let its computers connect.")
-    private boolean share;
+    @Mixin private ShareOption copies = new ShareOption();
 
     @Override
     protected Exit run(Terminal terminal) throws IOException {
       String invitation = read(file, Invitation.Kind.MEMBER, terminal);
-      return enrol(new Errand.Join(invitation, name, device, share), terminal);
+      return enrol(new Errand.Join(invitation, person.name, device, copies.share), terminal);
     }
   }
 
@@ -160,10 +167,7 @@ final class AccountCommands {
         description = "The code, or - for standard input.")
     private @Nullable Path file;
 
-    @Option(
-        names = "--share",
-        description = "Keep copies for the club, and let its computers connect.")
-    private boolean share;
+    @Mixin private ShareOption copies = new ShareOption();
 
     @Override
     protected Exit run(Terminal terminal) throws IOException {
@@ -173,7 +177,7 @@ final class AccountCommands {
       Errand errand =
           file == null
               ? new Errand.OfferLink(machine.name)
-              : new Errand.Link(read(file, Invitation.Kind.DEVICE, terminal), device, share);
+              : new Errand.Link(read(file, Invitation.Kind.DEVICE, terminal), device, copies.share);
       terminal.print("%s", ThisDevice.run(errand, options, terminal));
       return Exit.DONE;
     }

@@ -8,16 +8,21 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.rondo.core.transport.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 
 /**
  * The encoding of control messages. Unknown fields are skipped, so a message can gain some, but
- * only one that is primitive or nullable may be missing.
+ * only one that is primitive or nullable may be missing. A duration is its nanoseconds.
  */
 public record Cbor<T>(Class<T> type) implements Codec<T> {
 
@@ -26,6 +31,11 @@ public record Cbor<T>(Class<T> type) implements Codec<T> {
     static final CBORMapper MAPPER =
         NoStrayNulls.in(
             CBORMapper.builder()
+                .addModule(
+                    new SimpleModule()
+                        .addSerializer(Duration.class, new StdDelegatingSerializer(new ToNanos()))
+                        .addDeserializer(
+                            Duration.class, new StdDelegatingDeserializer<>(new FromNanos())))
                 .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
                 .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
@@ -45,6 +55,20 @@ public record Cbor<T>(Class<T> type) implements Codec<T> {
     Shared(Class<?> type) {
       reader = MAPPER.readerFor(type);
       writer = MAPPER.writerFor(type);
+    }
+  }
+
+  private static final class ToNanos extends StdConverter<Duration, Long> {
+    @Override
+    public Long convert(Duration duration) {
+      return duration.toNanos();
+    }
+  }
+
+  private static final class FromNanos extends StdConverter<Long, Duration> {
+    @Override
+    public Duration convert(Long nanos) {
+      return Duration.ofNanos(nanos);
     }
   }
 
