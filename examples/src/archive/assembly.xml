@@ -25,6 +25,7 @@
         <include>*.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>examples/src/*/java/io/rondo/examples/programs/*</include>
       </includes>
     </fileSet>
   </fileSets>

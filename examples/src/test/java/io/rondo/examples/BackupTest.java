@@ -3,6 +3,7 @@ package io.rondo.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rondo.examples.home.FolderSocket;
 import io.rondo.examples.home.Home;
 import io.rondo.examples.home.NodeFolders;
 import java.io.IOException;
@@ -164,6 +165,15 @@ final class BackupTest {
     old.ok("backup", backup);
     fresh.ok("restore", backup);
     assertThat(fresh.ok("trustees", "id")).isEqualTo(id);
+  }
+
+  @Test
+  void aNodeThatCannotSeeTheBackupsFolderMakesNoneOfItsOwn() throws IOException {
+    old.node("127.0.0.1:0").ready();
+    Path socket = NodeFolders.all(new Home(old.home)).get(0).resolve("backup.socket");
+    assertThat(FolderSocket.ask(socket, "data " + Path.of(backup, "node-7400", "data")))
+        .contains("cannot see or write", "ReadWritePaths");
+    assertThat(Path.of(backup)).doesNotExist();
   }
 
   @Test

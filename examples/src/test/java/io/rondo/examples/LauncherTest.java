@@ -78,6 +78,23 @@ final class LauncherTest {
     assertThat(root.resolve("builds")).doesNotExist();
   }
 
+  @Test
+  void anUpgradeIsPreparedForFastStartsThoughItsJarWasBuiltLongAgo() throws Exception {
+    Files.delete(root.resolve("pom.xml"));
+    Path packed = root.resolve("lib/rondo.jar");
+    script(packed, "old");
+    assertRuns(launch());
+    Path log = packed.resolveSibling("archive.log");
+    Files.delete(log);
+    assertRuns(launch());
+    assertThat(log).doesNotExist();
+
+    script(packed, "new");
+    Files.setLastModifiedTime(packed, FileTime.fromMillis(0));
+    assertRuns(launch());
+    assertThat(log).exists();
+  }
+
   private static void assertRuns(Process process) throws Exception {
     assertThat(process.getInputStream()).hasContent("two  words *");
     assertThat(process.waitFor()).isZero();

@@ -80,6 +80,12 @@ final class LoadDumpTest {
   }
 
   @Test
+  void aTitleAboveTheRowsIsPointedOut() {
+    assertThat(load("Towns,\n,\ntomo,Saitama\n").err()).contains("Line 1", "'Towns'", "title");
+    assertThat(load("nao,\ntomo,Saitama\nzoë,\n").err()).isEmpty();
+  }
+
+  @Test
   void headerSaysWhichColumnsToStore() {
     assertThat(load("Town,Key\n1,a\n", "--header").err()).contains("name them key and value");
     assertThat(load("n,value,key\n1,a,b,c\n", "--header").err()).contains("line 2", "3 columns");

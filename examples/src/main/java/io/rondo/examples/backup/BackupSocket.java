@@ -4,6 +4,7 @@ import io.rondo.core.Node;
 import io.rondo.core.async.Futures;
 import io.rondo.examples.cli.Exit;
 import io.rondo.examples.cli.Failure;
+import io.rondo.examples.home.Copies;
 import io.rondo.examples.home.Folder;
 import io.rondo.examples.home.FolderSocket;
 import io.rondo.examples.home.PrivateFiles;
@@ -41,7 +42,9 @@ public final class BackupSocket implements AutoCloseable {
       if (request.startsWith(DATABASES)) {
         return dump(node, Path.of(request.substring(DATABASES.length())));
       }
-      node.backup(Path.of(request.substring(DATA.length()))).join();
+      Path target = Path.of(request.substring(DATA.length()));
+      Copies.requireInReach(target);
+      node.backup(target).join();
       return "";
     } catch (RuntimeException e) {
       return String.valueOf(Futures.cause(e).getMessage());

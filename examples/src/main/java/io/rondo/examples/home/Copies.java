@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.rondo.examples.cli.Exit;
+import io.rondo.examples.cli.Failure;
 import io.rondo.examples.cli.Progress;
 import io.rondo.examples.cli.Terminal;
 import java.io.IOException;
@@ -56,6 +58,20 @@ public final class Copies {
       Files.move(draft, target, ATOMIC_MOVE);
     } finally {
       MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  /**
+   * Throws unless this process can make {@code target} in the folder that another has made for it.
+   * In a sandbox it could otherwise fill a folder of the same name that the other never sees.
+   */
+  public static void requireInReach(Path target) {
+    Path folder = requireNonNull(target.getParent());
+    if (!Files.isWritable(folder)) {
+      throw new Failure(
+          Exit.COULD_NOT_ASK,
+          "it writes the copy itself, and cannot see or write to %s%nRun this as its user. Under systemd, name a folder below the unit's ReadWritePaths.",
+          folder);
     }
   }
 

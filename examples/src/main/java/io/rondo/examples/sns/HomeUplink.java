@@ -13,6 +13,7 @@ import io.rondo.core.transport.Address;
 import io.rondo.core.transport.Peer;
 import io.rondo.examples.cli.Terminal;
 import io.rondo.examples.home.Advice;
+import io.rondo.examples.home.Copies;
 import io.rondo.examples.home.Folder;
 import io.rondo.examples.home.Home;
 import io.rondo.examples.home.NetworkOptions;
@@ -100,6 +101,7 @@ final class HomeUplink implements Uplink, AutoCloseable {
 
   /** Copies the device's share of the club's data, if it has one. */
   synchronized void copyData(Path target) throws IOException {
+    Copies.requireInReach(target);
     if (resident != null && resident.listening().isPresent()) {
       resident.node().backup(target).join();
     } else {

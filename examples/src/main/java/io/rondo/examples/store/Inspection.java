@@ -26,12 +26,18 @@ final class Inspection {
   private long rows;
 
   Inspection(RowReader reader, Bucket<byte[]> bucket, Progress progress) throws IOException {
+    Row title = null;
     for (Row row = reader.next(); row != null; row = reader.next()) {
       check(row, bucket);
       if (rows == 0 && !reader.hasHeader() && COLUMN_NAME.matcher(row.key()).matches()) {
         doubts.add(
             "Line %d was stored under the key '%s'. If it is a header, remove that key, and give --header."
                 .formatted(row.line(), row.key()));
+      }
+      if (rows == 0 && row.value().length == 0 && !reader.hasHeader()) {
+        title = row;
+      } else if (title != null && row.value().length == 0) {
+        title = null; // Empty values are usual in this file.
       }
       if (row.padded() && !sawPadding) {
         sawPadding = true;
@@ -41,6 +47,11 @@ final class Inspection {
       }
       rows++;
       progress.advance(1);
+    }
+    if (title != null && rows > 1) {
+      doubts.add(
+          "Line %d alone has no value, and was stored under the key '%s'. If it is a title, remove that key."
+              .formatted(title.line(), title.key()));
     }
     countRepeats();
     if (reader.leavesOutColumns()) {
