@@ -1,10 +1,12 @@
 package io.rondo.examples;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,9 +35,11 @@ final class Browser implements AutoCloseable {
   private static final int DESK_WIDTH = 1040;
 
   private final ChromeDriver driver;
+  private final String faintText;
   private Window current;
 
-  Browser(Path profile) {
+  Browser(Path profile) throws IOException {
+    faintText = Resources.toString(Resources.getResource("faint-text.js"), UTF_8);
     Optional<File> chromium = onPath("chromium");
     Optional<File> chromedriver = onPath("chromedriver");
     assumeTrue(chromium.isPresent() && chromedriver.isPresent(), "needs chromium and chromedriver");
@@ -194,13 +198,31 @@ final class Browser implements AutoCloseable {
         assertThat((Long) evaluate("document.documentElement.scrollWidth"))
             .as(name)
             .isLessThanOrEqualTo(width);
-        if (!SCREENSHOTS.isEmpty()) {
-          resize(width, ((Long) evaluate("document.documentElement.scrollHeight")).intValue());
-          save(name + "-" + width + ".png");
-          resize(width, 720);
-        }
+        picture(name + "-" + width, width);
+      }
+      return isReadable(name);
+    }
+
+    /** Checks the contrast of the page's text in dark mode and in light. */
+    private Window isReadable(String name) {
+      for (String scheme : List.of("dark", "light")) {
+        front()
+            .executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of(
+                    "features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        picture(name + "-" + scheme, DESK_WIDTH);
+        assertThat((List<?>) driver.executeScript(faintText)).as("%s, %s", name, scheme).isEmpty();
       }
       return this;
+    }
+
+    private void picture(String name, int width) {
+      if (!SCREENSHOTS.isEmpty()) {
+        resize(width, ((Long) evaluate("document.documentElement.scrollHeight")).intValue());
+        save(name + ".png");
+        resize(width, 720);
+      }
     }
 
     private void resize(int width, int height) {
