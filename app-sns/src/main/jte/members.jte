@@ -11,7 +11,7 @@
   <section class="card stack">
     <p>${page.say("governance." + club.governance())}</p>
     @if(mayInvite)
-      <div class="row">
+      <div class="row foot">
         @template.admit(page = page, action = "invitations", label = "invite", enrols = enrols, style = "primary")
         @template.deed(page = page, action = "invitations/withdraw", label = "invite.withdraw")
       </div>
