@@ -99,6 +99,25 @@ class SameAnswersTest {
   }
 
   @Test
+  void aDomainMayHaveACheck() throws SQLException {
+    same(
+        """
+        CREATE DOMAIN price AS NUMERIC(6, 2) DEFAULT 1 CHECK (VALUE >= 0)
+        CREATE TABLE t(id INT PRIMARY KEY, p price)
+        INSERT INTO t VALUES (1, DEFAULT), (2, 2.5)
+        !INSERT INTO t VALUES (3, -1)
+        !UPDATE t SET p = p - 2
+        SELECT SUM(p) FROM t WHERE p > 0
+        SELECT id FROM t WHERE CAST(p - 1 AS price) > 0
+        !SELECT id FROM t WHERE CAST(p - 2 AS price) > 0
+        !SELECT MAX(CAST(p - 2 AS price)) FROM t
+        DROP DOMAIN price CASCADE
+        !INSERT INTO t VALUES (3, -1)
+        SELECT * FROM t
+        """);
+  }
+
+  @Test
   void sumsKeepTheirScaleAndAParameterMayChooseTheOrder() throws SQLException {
     try (Twins twins = new Twins(1)) {
       twins.script(

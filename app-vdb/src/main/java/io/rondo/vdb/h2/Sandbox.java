@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
 import org.h2.command.Prepared;
 import org.h2.command.ddl.CreateTable;
 import org.h2.command.ddl.CreateTableData;
@@ -92,7 +93,9 @@ final class Sandbox implements AutoCloseable {
 
   /** Runs a statement that changes the schema, and refuses any other. */
   void define(Prepared statement) {
-    if (Kind.of(statement) != Kind.DEFINITION) {
+    // A script has a domain's CHECK apart. No user may add one later, as tables would not notice.
+    if (statement.getType() != CommandInterface.ALTER_DOMAIN_ADD_CONSTRAINT
+        && Kind.of(statement) != Kind.DEFINITION) {
       throw Errors.unsupported("this statement as part of a schema");
     }
     List<String> names = Kind.namesOf(statement);
