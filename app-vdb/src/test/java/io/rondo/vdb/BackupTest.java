@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rondo.chord.Chord;
 import io.rondo.core.Node;
 import io.rondo.core.sim.Simulation;
+import io.rondo.core.transport.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +66,25 @@ class BackupTest {
       fails("22000", () -> Databases.restore(client, "other", file));
     }
     fails(SqlException.NO_DATABASE, () -> Databases.open(client, "other"));
+  }
+
+  @Test
+  void aDatabaseIsNotReplacedWhileItsMembersAreSilentNorForHavingNoTable() throws IOException {
+    sql.execute("CREATE VIEW v AS SELECT 7");
+    Databases.backUp(client, "db", file);
+    fails(SqlException.DATABASE_EXISTS, () -> Databases.restore(client, "db", file));
+
+    sql.execute("CREATE TABLE t AS SELECT 8 n");
+    Node swamped = sim.add();
+    swamped.ready().join();
+    swamped.handle(
+        new Protocol<>("vdb/running/1", Boolean.class, String[].class),
+        (from, request) -> {
+          throw new IllegalStateException("too busy");
+        });
+    sim.advance(Duration.ofSeconds(10));
+    fails(SqlException.UNAVAILABLE, () -> Databases.restore(client, "db", file));
+    assertThat(sql.query("SELECT * FROM v, t")).containsExactly(List.of(7, 8));
   }
 
   /** The simulator has one thread, so the transfer is set off after each round trip in turn. */

@@ -5,6 +5,8 @@ import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.Unpacker;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * A database's schema and ranges at one moment.
@@ -54,6 +56,13 @@ public record Catalog(long epoch, int leastRanges, List<String> script, List<Lay
         .flatMap(table -> table.ranges().stream())
         .map(range -> range.group().name())
         .toList();
+  }
+
+  /** Returns the counters that number its tables' rows and identities. */
+  Set<Long> counters() {
+    Set<Long> counters = new TreeSet<>();
+    tables.forEach(table -> counters.addAll(List.of(table.id(), table.identity())));
+    return counters;
   }
 
   /** Returns the table of this id, unless it has been dropped or rewritten. */

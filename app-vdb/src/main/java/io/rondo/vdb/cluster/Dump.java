@@ -1,6 +1,9 @@
 package io.rondo.vdb.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import io.rondo.core.Node;
 import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.vdb.SqlException;
@@ -13,6 +16,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Copies a whole database, as it is between two transactions, to a file and back. Members' own
@@ -49,28 +54,27 @@ public final class Dump {
     List<Layout> tables = catalog.tables();
     try (Transaction brake = new Transaction(cluster);
         Transaction reader = new Transaction(cluster)) {
-      brake.hold(tables, false, BRIEF_LEASE);
+      brake.hold(tables, false, keepWritersOut ? LONG_LEASE : BRIEF_LEASE);
       reader.freeze(tables);
-      if (cluster.refresh().epoch() != catalog.epoch()) {
-        throw cluster.stale();
-      }
       if (!keepWritersOut) {
         brake.letGo();
       }
+      // Counters only grow, so these are past every number in the rows, unless the table is gone.
+      Map<Long, Long> taken = Maps.toMap(catalog.counters(), cluster.counters()::taken);
+      if (cluster.refresh().epoch() != catalog.epoch()) {
+        throw cluster.stale();
+      }
       out.catalog(catalog);
       for (Layout table : tables) {
-        // Counters only grow, so these are past every number in the rows.
         out.counters(
-            cluster.counters().taken(table.id()), cluster.counters().taken(table.identity()));
+            requireNonNull(taken.get(table.id())), requireNonNull(taken.get(table.identity())));
         for (Range range : table.ranges()) {
-          if (keepWritersOut) {
-            brake.hold(tables, false, LONG_LEASE);
-          }
           Layout part = table.over(List.of(range), 1);
           out.rows(
               Iterators.transform(
                   reader.scan(part, Span.ROWS, null), row -> new Write(row.key(), row.row())));
           reader.moveOnFrom(range);
+          brake.holdAllBut(range, LONG_LEASE);
         }
         out.endTable();
       }
@@ -108,13 +112,14 @@ public final class Dump {
   /** Deletes a database of which only backups are left, and refuses any other. */
   private static void dropRemains(Node node, AgreementGroup catalog) {
     String group = catalog.id().name();
+    Set<String> running = Members.running(node);
+    boolean serves = running.contains(group);
     Cluster old =
-        Cluster.of(
-            node,
-            Members.running(node).contains(group)
-                ? catalog
-                : Cluster.join(node.agreements().recover(group)));
-    if (!Collections.disjoint(old.catalog().groups(), Members.running(node))) {
+        Cluster.of(node, serves ? catalog : Cluster.join(node.agreements().recover(group)));
+    Catalog found = old.catalog();
+    if (found.tables().isEmpty()
+        ? serves && !found.script().isEmpty()
+        : !Collections.disjoint(found.groups(), running)) {
       throw inUse(old.name());
     }
     old.drop();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Bytes;
@@ -14,6 +15,7 @@ import io.rondo.core.agreement.GroupSpec;
 import io.rondo.core.transport.Peer;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Check;
+import io.rondo.vdb.range.Packer;
 import io.rondo.vdb.range.Shape;
 import io.rondo.vdb.range.Span;
 import io.rondo.vdb.range.Write;
@@ -26,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,10 +41,11 @@ import org.slf4j.LoggerFactory;
 public final class Groups {
   private static final Logger log = LoggerFactory.getLogger(Groups.class);
   private static final byte[] MARKS = Cluster.key('g');
+  private static final int STEPS_TO_A_RENEWAL = 32;
 
   /** Why no table uses a group. The order is the format. */
   enum Mark {
-    /** Its maker may yet publish it. */
+    /** Its maker may yet publish it, and until then raises the number that follows this mark. */
     UNUSED,
     DOOMED,
     /** A table has used it, so callers with an old catalog may still come. */
@@ -55,13 +57,15 @@ public final class Groups {
       return ALL.get(stored[0]);
     }
 
-    byte[] toBytes() {
-      return new byte[] {(byte) ALL.indexOf(this)};
+    byte[] toBytes(long renewals) {
+      return Bytes.concat(
+          new byte[] {(byte) ALL.indexOf(this)}, new Packer().number(renewals).done());
     }
   }
 
   private final Cluster cluster;
   private final List<String> made = new ArrayList<>();
+  private long steps;
 
   /** Starts with no group made. */
   public Groups(Cluster cluster) {
@@ -70,6 +74,7 @@ public final class Groups {
 
   /** Makes equal, empty ranges that together hold these hashes, and expect so many bytes. */
   public List<Range> create(Shape shape, long from, long to, int count, long bytes) {
+    step();
     Members members = Members.survey(cluster.node);
     Map<String, List<Peer>> voters = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {
@@ -78,7 +83,7 @@ public final class Groups {
           Cluster.PREFIX + "range/%016x/%d".formatted(cluster.home.group.id().number(), id),
           members.place(bytes / count, id));
     }
-    Cluster.put(cluster.home, marks(voters.keySet(), Mark.UNUSED)).answer();
+    Cluster.put(cluster.home, marks(voters.keySet(), ownMark())).answer();
     made.addAll(voters.keySet());
     List<CompletableFuture<AgreementGroup>> founding = new ArrayList<>();
     voters.forEach(
@@ -100,6 +105,7 @@ public final class Groups {
   /** Writes rows to ranges that no table uses yet. */
   public void fill(Layout table, List<Write> writes) {
     for (List<Write> chunk : Share.cut(writes, Write::weight)) {
+      step();
       ListMultimap<Range, Write> byRange = Multimaps.index(chunk, w -> table.rangeOf(w.key()));
       List<Site.Call> calls =
           byRange.keySet().stream()
@@ -107,6 +113,26 @@ public final class Groups {
               .toList();
       calls.forEach(Site.Call::answer);
     }
+  }
+
+  private byte[] ownMark() {
+    return Mark.UNUSED.toBytes(steps / STEPS_TO_A_RENEWAL);
+  }
+
+  /** Shows the {@link Janitor} now and then that the maker is still at work. */
+  private void step() {
+    byte[] before = ownMark();
+    if (++steps % STEPS_TO_A_RENEWAL == 0) {
+      try (Transaction renewal = new Transaction(cluster)) {
+        changeMarks(renewal.catalogShare(), before, ownMark());
+        renewal.commit();
+      }
+    }
+  }
+
+  private void changeMarks(Share catalog, byte[] from, byte @Nullable [] to) {
+    made.forEach(name -> catalog.checks.add(expect(markOf(name), from)));
+    catalog.writes.addAll(marks(made, to));
   }
 
   /**
@@ -126,22 +152,15 @@ public final class Groups {
       }
     }
     Share catalog = transaction.catalogShare();
-    made.forEach(name -> catalog.checks.add(expect(markOf(name), Mark.UNUSED.toBytes())));
-    catalog.writes.addAll(marks(made, null));
-    catalog.writes.addAll(marks(Lists.transform(retired, GroupId::name), Mark.RETIRED));
-    for (long counter : Sets.difference(countersOf(old), countersOf(next))) {
+    changeMarks(catalog, ownMark(), null);
+    catalog.writes.addAll(marks(Lists.transform(retired, GroupId::name), Mark.RETIRED.toBytes(0)));
+    for (long counter : Sets.difference(old.counters(), next.counters())) {
       catalog.writes.add(new Write(Counters.keyOf(counter), null));
     }
     replace(transaction, old, next);
     made.clear();
     transaction.close();
     retired.forEach(group -> discard(group.name(), true));
-  }
-
-  private static Set<Long> countersOf(Catalog catalog) {
-    Set<Long> counters = new TreeSet<>();
-    catalog.tables().forEach(table -> counters.addAll(List.of(table.id(), table.identity())));
-    return counters;
   }
 
   /** Commits {@code transaction} together with a new catalog, if the old one still stands. */
@@ -182,7 +201,7 @@ public final class Groups {
       }
       Mark mark = Mark.read(stored.next().row());
       if (mark == Mark.UNUSED) {
-        catalog.writes.addAll(marks(List.of(name), Mark.DOOMED));
+        catalog.writes.addAll(marks(List.of(name), Mark.DOOMED.toBytes(0)));
         doom.commit();
       }
       Optional<Site> site = find(name);
@@ -207,13 +226,17 @@ public final class Groups {
   }
 
   Map<String, Mark> marks() {
-    Map<String, Mark> marks = new LinkedHashMap<>();
+    return Maps.transformValues(storedMarks(), Mark::read);
+  }
+
+  Map<String, byte[]> storedMarks() {
+    Map<String, byte[]> marks = new LinkedHashMap<>();
     new Scan(new Share(cluster.home), Span.startingWith(MARKS), null, 0)
         .forEachRemaining(
             entry ->
                 marks.put(
                     new String(entry.key(), MARKS.length, entry.key().length - MARKS.length, UTF_8),
-                    Mark.read(entry.row())));
+                    entry.row()));
     return marks;
   }
 
@@ -225,8 +248,7 @@ public final class Groups {
     return Bytes.concat(MARKS, name.getBytes(UTF_8));
   }
 
-  private static List<Write> marks(Collection<String> names, @Nullable Mark mark) {
-    byte[] value = mark == null ? null : mark.toBytes();
+  private static List<Write> marks(Collection<String> names, byte @Nullable [] value) {
     return names.stream().map(name -> new Write(markOf(name), value)).toList();
   }
 }

@@ -14,7 +14,6 @@ import io.rondo.core.agreement.AgreementGroup;
 import io.rondo.core.agreement.GroupId;
 import io.rondo.core.agreement.ReplicaContext;
 import io.rondo.core.agreement.StateMachine;
-import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.RondoException;
 import io.rondo.core.transport.Protocol;
 import io.rondo.vdb.Hosting;
@@ -24,14 +23,12 @@ import io.rondo.vdb.range.RowLogic;
 import io.rondo.vdb.range.Unpacker;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,18 +80,11 @@ public final class Host implements Registration {
 
   /** Returns the names of the databases whose catalogs a node runs, if it hosts any. */
   public static List<String> databasesOn(Node node) {
-    try {
-      return Stream.of(node.request(node.id(), Members.RUNNING, true).join())
-          .map(group -> group.substring(Cluster.PREFIX.length()))
-          .filter(name -> !name.contains("/"))
-          .sorted()
-          .toList();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof RefusedException) {
-        return List.of();
-      }
-      throw Cluster.failure(e);
-    }
+    return Members.namesIn(node.request(node.id(), Members.RUNNING, true)).stream()
+        .map(group -> group.substring(Cluster.PREFIX.length()))
+        .filter(name -> !name.contains("/"))
+        .sorted()
+        .toList();
   }
 
   private <Q, R> Registration handle(Protocol<Q, R> protocol, Function<Q, R> handler) {

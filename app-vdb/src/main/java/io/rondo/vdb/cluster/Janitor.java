@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** Clears what crashed callers leave: prepared transactions, their decisions, and unused groups. */
 final class Janitor {
-  /** A group that is being filled has no other sign of life than its age. */
+  /** For so long a group's mark must have stayed the same; a maker that lives renews it. */
   static final int ROUNDS_BEFORE_DISCARD = 360;
 
   static final int ROUNDS_BETWEEN_SETTLING = 12;
@@ -24,6 +24,7 @@ final class Janitor {
 
   private final Cluster cluster;
   private final Multiset<String> markedRounds = HashMultiset.create();
+  private Map<String, byte[]> marksBefore = Map.of();
   private Set<Long> decidedBefore = Set.of();
   private long rounds;
 
@@ -33,15 +34,20 @@ final class Janitor {
 
   void round() {
     Groups groups = new Groups(cluster);
-    Map<String, Groups.Mark> marks = groups.marks();
+    Map<String, byte[]> marks = groups.storedMarks();
     markedRounds.retainAll(marks.keySet());
     marks.forEach(
-        (name, mark) -> {
+        (name, stored) -> {
+          Groups.Mark mark = Groups.Mark.read(stored);
+          if (mark == Groups.Mark.UNUSED && !Arrays.equals(stored, marksBefore.get(name))) {
+            markedRounds.setCount(name, 0);
+          }
           if (markedRounds.add(name, 1) >= ROUNDS_BEFORE_DISCARD || mark == Groups.Mark.RETIRED) {
             groups.discard(name, true);
           }
         });
 
+    marksBefore = marks;
     // A coordinator that lives deletes its own decision within a round.
     List<Long> decided = decided();
     List<Long> left = decided.stream().filter(decidedBefore::contains).toList();

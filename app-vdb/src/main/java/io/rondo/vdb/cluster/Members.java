@@ -2,6 +2,7 @@ package io.rondo.vdb.cluster;
 
 import com.google.common.collect.Maps;
 import io.rondo.core.Node;
+import io.rondo.core.error.RefusedException;
 import io.rondo.core.identity.GroupRule;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.Protocol;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 
 /** The members that host ranges, and how full each is. */
@@ -70,15 +72,31 @@ final class Members {
     return ring;
   }
 
-  /** Returns the names of the groups that some member of the ring runs a copy of. */
+  /**
+   * Returns the names of the groups that some member of the ring runs a copy of. It fails if a
+   * member does not say, as what is left out may be taken for lost.
+   */
   static Set<String> running(Node node) {
     List<CompletableFuture<String[]>> replies =
         admitted(node).stream().map(peer -> node.request(peer.id(), RUNNING, true)).toList();
     Set<String> names = new HashSet<>();
     for (CompletableFuture<String[]> reply : replies) {
-      Collections.addAll(names, reply.exceptionally(failure -> new String[0]).join());
+      names.addAll(namesIn(reply));
     }
     return names;
+  }
+
+  /** Reads a reply to {@link #RUNNING}, which a node that hosts no databases does not serve. */
+  static List<String> namesIn(CompletableFuture<String[]> reply) {
+    try {
+      return List.of(reply.join());
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof RefusedException refusal
+          && refusal.reason() == RefusedException.Reason.NOT_SERVED) {
+        return List.of();
+      }
+      throw Cluster.failure(e);
+    }
   }
 
   int count() {

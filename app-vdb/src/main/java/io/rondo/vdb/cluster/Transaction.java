@@ -227,9 +227,24 @@ public final class Transaction implements AutoCloseable {
     for (Range range : ranges) {
       Site site = cluster.site(table, range);
       held.put(range.group(), site);
-      site.send(Op.HOLD, out -> out.number(holder).flag(exclusive).number(lease.toMillis()))
-          .answer();
+      askToHold(site, exclusive, lease).answer();
     }
+  }
+
+  private Site.Call askToHold(Site site, boolean exclusive, Duration lease) {
+    return site.send(Op.HOLD, out -> out.number(holder).flag(exclusive).number(lease.toMillis()));
+  }
+
+  /** Lets go of one range, if it holds any, and renews its shared holds on the rest. */
+  void holdAllBut(Range range, Duration lease) {
+    Site freed = held.remove(range.group());
+    if (freed != null) {
+      var unused = freed.finish(holder, false);
+    }
+    held.values().stream()
+        .map(site -> askToHold(site, false, lease))
+        .toList()
+        .forEach(Site.Call::answer);
   }
 
   /** Commits, or fails with {@link SqlException}. */
