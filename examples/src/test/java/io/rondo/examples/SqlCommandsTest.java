@@ -98,6 +98,8 @@ class SqlCommandsTest {
         .contains("--decimal-point");
     user.ok("sql", "import", "--db", "shop", "m", typed, "--skip-unknown", "--decimal-point");
     assertThat(csv("select * from m")).isEqualTo("x,t\n1.234,a\n");
+    assertThat(user.run("sql", "import", "--db", "shop", "m", file("t,x\nb,2\nTotal,2\n")).err())
+        .contains("last row starts with 'Total'");
   }
 
   @Test

@@ -74,6 +74,10 @@ final class SqlOperationTest {
           .isEqualTo("line\nbacked up\nrestored\n");
       assertThat(fresh.fails(2, sql("insert into towns(name) values ('town 7')")))
           .contains("23505");
+
+      fresh.ok("sql", "drop", "--db", "shop");
+      fresh.ok("sql", "restore", "--db", "shop", backup);
+      assertThat(fresh.ok(sql("table log"))).isEqualTo("line\nbacked up\n");
     }
   }
 

@@ -77,6 +77,7 @@ abstract class DatabaseCommand extends ClientCommand {
   private static String adviceOn(SqlException e) {
     return switch (e.sqlState()) {
       case SqlException.NO_DATABASE -> "; --create makes it";
+      case SqlException.DATABASE_EXISTS -> ", or first delete it with `rondo sql drop`";
       case SqlException.NOT_ADMITTED ->
           "; every file of --sql-admit needs the line that `rondo sql id` prints";
       case SqlException.UNAVAILABLE ->

@@ -69,6 +69,7 @@ final class ImportCommand extends DatabaseCommand {
   private final List<@Nullable Object[]> batch = new ArrayList<>();
   private final List<Long> lines = new ArrayList<>();
   private long stored;
+  private String lastLabel = "";
 
   @Override
   Exit run(Database database, Terminal terminal) throws IOException {
@@ -84,6 +85,7 @@ final class ImportCommand extends DatabaseCommand {
       for (List<String> row = next(reader); !row.isEmpty(); row = next(reader)) {
         batch.add(parser.parse(row, columns, reader.line()));
         lines.add(reader.line());
+        lastLabel = row.get(0).strip();
         chars += row.stream().mapToInt(String::length).sum();
         if (batch.size() == BATCH_ROWS || chars > BATCH_CHARS) {
           store(insert);
@@ -94,6 +96,9 @@ final class ImportCommand extends DatabaseCommand {
       store(insert);
     }
     terminal.print("Imported %d %s into %s.", stored, stored == 1 ? "row" : "rows", table.name());
+    if (lastLabel.matches("(?i)(grand )?(totals?|sum):?")) {
+      terminal.note("The last row starts with '%s', and was imported like any other.", lastLabel);
+    }
     if (parser.tookGuards()) {
       terminal.note("Took the apostrophe off text such as '=1+1; --unguarded keeps it.");
     }

@@ -37,6 +37,7 @@ import picocli.CommandLine.Option;
       ServeCommand.class,
       RestoreDatabaseCommand.class,
       RecoverCommand.class,
+      DropCommand.class,
       IdCommand.class
     })
 public final class SqlCommand extends DatabaseCommand {
