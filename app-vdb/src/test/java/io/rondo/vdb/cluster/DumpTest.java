@@ -105,7 +105,7 @@ class DumpTest {
       throws IOException {
     db.split("a", 8);
     Set<Integer> tables = new HashSet<>();
-    for (int trips : new int[] {10, 11, 12}) {
+    for (int trips : new int[] {4, 10, 11, 12}) {
       sql.execute("DROP TABLE IF EXISTS z");
       sql.execute("CREATE TABLE z AS SELECT 1 n");
       Node caller = sim.addClient();
@@ -115,7 +115,8 @@ class DumpTest {
               .thenRun(
                   () -> {
                     CompletableFuture<?> crash = after(trips).thenRun(caller::halt);
-                    catchThrowableOfType(SqlException.class, () -> own.execute("DROP TABLE z"));
+                    var unused =
+                        catchThrowableOfType(SqlException.class, () -> own.execute("DROP TABLE z"));
                     crash.join();
                   });
       Databases.backUp(client, "db", file);
