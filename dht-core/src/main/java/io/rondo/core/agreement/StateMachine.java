@@ -37,7 +37,10 @@ public interface StateMachine {
     return false;
   }
 
-  /** Captures the state as it is now. It is written on another thread, while commands go on. */
+  /**
+   * Captures the state as it is now. It is written on another thread, while commands go on. A
+   * member without a data directory asks for one only when another replica needs it.
+   */
   Snapshot snapshot();
 
   /** Replaces the whole state by what a snapshot wrote. */

@@ -15,7 +15,6 @@ import io.rondo.core.error.NodeClosedException;
 import io.rondo.core.ring.Ring;
 import io.rondo.core.runtime.Alarm;
 import io.rondo.core.runtime.Attempts;
-import io.rondo.core.store.BatchedStorage;
 import io.rondo.core.transport.Peer;
 import io.rondo.core.transport.internal.Names;
 import java.time.Duration;
@@ -76,7 +75,7 @@ public final class Agreement {
         new ReplicaContext(
             open(replica.group),
             replica.archive.storageName(),
-            around.storage() instanceof BatchedStorage,
+            around.isOnDisk(),
             around.facilities()::spawn);
     return new Runner(around.facilities(), () -> machines.apply(context), replica::halt);
   }

@@ -15,9 +15,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
-/** Feeds a replica's committed entries to its machine, and takes and loads its snapshots. */
+/**
+ * Feeds a replica's committed entries to its machine, and takes and loads its snapshots. On a
+ * member without a disk an image would die with the machine, so the state is copied only for
+ * others.
+ */
 final class Applier {
   private static final long USUAL_LOG_BYTES = 4 << 20;
+  private static final long FLEETING_LOG_BYTES = 1 << 20;
   private static final long LEAST_LOG_BYTES = 128 << 10;
   private static final long MOST_LOG_BYTES = 64 << 20;
 
@@ -107,7 +112,13 @@ final class Applier {
         snapshot(true);
       }
     }
-    compactAbove(USUAL_LOG_BYTES);
+    // Where compacting is free, a short log spares the collector from copying its entries.
+    compactAbove(isFleeting() ? FLEETING_LOG_BYTES : USUAL_LOG_BYTES);
+  }
+
+  /** Says whether the running machine may have the only copy of the state on this member. */
+  boolean isFleeting() {
+    return !durable && !around.isOnDisk();
   }
 
   /** Frees what memory is worth a snapshot. */
@@ -120,16 +131,18 @@ final class Applier {
     long imageBytes = durable ? 0 : (archive.image().pages() - 1L) * Image.PAGE_BYTES;
     long due = Math.max(bytes, Math.min(imageBytes, MOST_LOG_BYTES));
     if (isFree() && log.weightBetween(archive.image().index(), handed) > due) {
-      snapshot(false);
+      snapshot(!durable && !isFleeting());
     }
   }
 
   /**
-   * Drops a durable machine's second copy of its state, the old part of a log that grows slowly,
+   * Drops a needless second copy of the machine's state, the old part of a log that grows slowly,
    * and entries that were kept for others.
    */
   void tidy() {
-    if (isFree() && durable && archive.image().content() == Image.Content.STATE) {
+    Image image = archive.image();
+    boolean needless = durable || (isFleeting() && image.pages() > 1);
+    if (isFree() && needless && image.content() == Image.Content.STATE) {
       snapshot(false);
     } else if (around.loop().nanoTime() - imageNanos > LOG_LIFETIME_NANOS) {
       economize();

@@ -15,7 +15,7 @@ record Image(Point point, Content content, long serial, int pages) {
     /** The machine is as it is when new. */
     BLANK,
     STATE,
-    /** The machine has the state on its own disk. */
+    /** The machine has the state: on its own disk or, on a member without one, in its memory. */
     CHECKPOINT
   }
 

@@ -120,26 +120,36 @@ final class Porter {
         : completedFuture(false);
   }
 
+  /** The successor has a machine of its own, which must find the state in the image. */
+  private CompletableFuture<Boolean> revive(Replica old, long successor) {
+    requireHosted(old.archive.charter().type());
+    if (!old.isActive() || !old.applier().isFleeting()) {
+      return reseat(old, successor);
+    }
+    return old.applier()
+        .pin()
+        .thenComposeAsync(whole -> reseat(old, successor), around.facilities()::post);
+  }
+
   /**
    * Ends the log with a roster of one new seat, which then elects itself and commits it all. The
    * clock leaps, so that fences drawn from it pass any in the entries that were lost.
    */
-  private CompletableFuture<Boolean> revive(Replica old, long successor) {
+  private CompletableFuture<Boolean> reseat(Replica old, long successor) {
+    if (!replicas.remove(old)) {
+      throw around.transport().notServed("this group");
+    }
     Charter before = old.archive.charter();
-    requireHosted(before.type());
-    replicas.remove(old);
     long seat = replicas.newSeat();
     Log log = old.raft.log();
     long term = old.raft.term() + 1;
     long time = Math.max(log.get(log.last()).time(), around.loop().wallMillis() * 1000);
     Roster alone = new Roster(List.of(new Seat(seat, around.self(), true)), log.roster().chosen());
     old.raft.flush();
-    Raft.Change change =
-        new Raft.Change(
-            term,
-            Raft.NOBODY,
-            log.last() + 1,
-            List.of(new LogEntry(term, time, alone, new byte[0])));
+    long saved = around.isOnDisk() ? log.last() : before.image().index();
+    List<LogEntry> entries = log.between(saved, log.last());
+    entries.add(new LogEntry(term, time, alone, new byte[0]));
+    Raft.Change change = new Raft.Change(term, Raft.NOBODY, saved + 1, entries);
     Charter after =
         new Charter(
             new GroupId(before.group().name(), successor),

@@ -367,7 +367,12 @@ final class Replica implements Raft.Port {
     if (!raft.isLeader() && !change.entries().isEmpty()) {
       setClock();
     }
-    haltUnless(archive.save(change).thenRun(onDurable).thenRun(this::touch));
+    if (around.isOnDisk()) {
+      haltUnless(archive.save(change).thenRun(onDurable).thenRun(this::touch));
+    } else {
+      onDurable.run(); // A copy in the journal would last no longer than Raft's own.
+      touch();
+    }
   }
 
   @Override

@@ -179,12 +179,14 @@ final class Runner {
     }
   }
 
-  /** Captures the state, or has a durable machine sync it unless a whole image is wanted. */
+  /** Captures the state if a whole image is wanted, and otherwise leaves it with the machine. */
   void capture(boolean whole, Consumer<Capture> then) {
     run(
         machine -> {
-          if (!whole && machine instanceof DurableStateMachine durable) {
-            durable.sync();
+          if (!whole) {
+            if (machine instanceof DurableStateMachine durable) {
+              durable.sync();
+            }
             return new Capture(sessions.toBytes(), Image.Content.CHECKPOINT, out -> {});
           }
           return new Capture(sessions.toBytes(), Image.Content.STATE, machine.snapshot());

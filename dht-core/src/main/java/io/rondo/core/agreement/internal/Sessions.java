@@ -1,5 +1,7 @@
 package io.rondo.core.agreement.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.DataInputStream;
@@ -60,7 +62,9 @@ final class Sessions {
     sessions.remove(batch.session());
     sessions.put(batch.session(), session);
     session.settled = Math.max(session.settled, batch.settled());
-    drop(session.applied.headMap(session.settled));
+    while (!session.applied.isEmpty() && session.applied.firstKey() < session.settled) {
+      forget(requireNonNull(session.applied.pollFirstEntry()).getValue());
+    }
     List<Result> results =
         batch.number() < session.settled ? List.of() : session.applied.get(batch.number());
     if (results == null) {
@@ -79,10 +83,9 @@ final class Sessions {
     resultBytes += weightOf(results);
   }
 
-  private void drop(Map<Long, List<Result>> some) {
-    batches -= some.size();
-    some.values().forEach(results -> resultBytes -= weightOf(results));
-    some.clear();
+  private void forget(List<Result> results) {
+    batches--;
+    resultBytes -= weightOf(results);
   }
 
   private static long weightOf(List<Result> results) {
@@ -99,7 +102,7 @@ final class Sessions {
     while (sessions.size() > MAX_SESSIONS || batches > MAX_BATCHES) {
       Session dropped = oldest.next();
       horizon = Math.max(horizon, dropped.lastIndex);
-      drop(dropped.applied);
+      dropped.applied.values().forEach(this::forget);
       oldest.remove();
     }
     while (resultBytes > MAX_RESULT_BYTES && oldest.hasNext()) {

@@ -6,6 +6,7 @@ import io.rondo.core.async.Futures;
 import io.rondo.core.overlay.Owners;
 import io.rondo.core.routing.internal.Lookups;
 import io.rondo.core.runtime.Loop;
+import io.rondo.core.store.BatchedStorage;
 import io.rondo.core.store.Operations;
 import io.rondo.core.store.Site;
 import io.rondo.core.store.Storage;
@@ -41,6 +42,11 @@ public record Surroundings(
   /** Returns the node's loop. */
   public Loop loop() {
     return transport.loop();
+  }
+
+  /** Says whether anything that is stored outlives the process. */
+  boolean isOnDisk() {
+    return storage instanceof BatchedStorage;
   }
 
   Peer self() {
