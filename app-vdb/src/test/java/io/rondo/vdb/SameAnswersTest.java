@@ -98,6 +98,27 @@ class SameAnswersTest {
         """);
   }
 
+  /** The ranges know no domain, so they leave a cast to one in doubt, as they do a failure. */
+  @Test
+  void rowsThatRangesCannotJudgeAreJudgedByTheCaller() throws SQLException {
+    same(
+        """
+        CREATE DOMAIN whole AS INT
+        CREATE TABLE t(id INT PRIMARY KEY, n INT, c CHAR(3), e ENUM('a', 'b'))
+        CREATE INDEX ON t(n)
+        INSERT INTO t SELECT x, MOD(x, 9), 'c', 'b' FROM SYSTEM_RANGE(1, 40) r(x)
+        SELECT e, c AS name, id, id FROM t WHERE n > 2 AND n < 5 AND id <> 3
+        SELECT * FROM t WHERE CAST(id AS whole) > 30
+        SELECT id FROM t WHERE n > 6 AND RAND() < 0
+        SELECT a FROM t u(a, b, c, d) WHERE b = 1
+        !SELECT id FROM t WHERE 10 / n > 1
+        SELECT id FROM t WHERE 10 / n > 1 AND n >= 0.6
+        BEGIN
+        DELETE FROM t WHERE id = 4
+        SELECT id FROM t WHERE n = 4
+        """);
+  }
+
   @Test
   void aDomainMayHaveACheck() throws SQLException {
     same(

@@ -1,13 +1,10 @@
 package io.rondo.vdb.cluster;
 
-import static java.util.Comparator.comparingLong;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.rondo.core.agreement.OutcomeUnknownException;
 import io.rondo.core.async.Futures;
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Blocker;
-import io.rondo.vdb.range.Check;
 import io.rondo.vdb.range.Decisions;
 import io.rondo.vdb.range.Op;
 import io.rondo.vdb.range.Proposal;
@@ -15,7 +12,6 @@ import io.rondo.vdb.range.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +43,10 @@ final class Commit {
     }
   }
 
-  void run() {
+  /**
+   * @param asked each range's {@link Share#confirm}, if they were sent after the last read
+   */
+  void run(List<Site.Call> asked) {
     Evidence evidence = cluster.witness.get();
     if (evidence != null) {
       evidence.note(shares);
@@ -59,7 +58,7 @@ final class Commit {
         return;
       }
     }
-    if (isReadOnly() && readsHold()) {
+    if (isReadOnly() && readsHold(asked)) {
       return;
     }
     Duration waited = Duration.ZERO;
@@ -87,16 +86,11 @@ final class Commit {
    * Says whether the reads are known to show one instant. Across ranges only versions can tell
    * that, as rows may change and change back between the checks; false leaves it to the two phases.
    */
-  private boolean readsHold() {
+  private boolean readsHold(List<Site.Call> asked) {
     if (shares.isEmpty() || (shares.size() == 1 && shares.get(0).replies == 1)) {
       return true;
     }
-    List<Site.Call> calls = new ArrayList<>();
-    for (Share share : shares) {
-      Check oldest = Collections.min(share.checks, comparingLong(Check::version));
-      calls.addAll(
-          share.verify(List.of(new Check(oldest.span(), oldest.version(), Check.NO_DIGEST))));
-    }
+    List<Site.Call> calls = asked.isEmpty() ? shares.stream().map(Share::confirm).toList() : asked;
     try {
       calls.forEach(Site.Call::answer);
       return true;

@@ -16,7 +16,7 @@ record Page(long version, List<Entry> entries, byte @Nullable [] resume, long di
     long version = in.number();
     List<Entry> entries = new ArrayList<>();
     for (byte[] key = in.optional(); key != null; key = in.optional()) {
-      entries.add(new Entry(key, in.integer(), in.bytes()));
+      entries.add(new Entry(key, in.integer(), in.bytes(), in.flag()));
     }
     return new Page(version, entries, in.optional(), in.number());
   }

@@ -38,6 +38,10 @@ final class Scan extends AbstractIterator<Entry> {
         });
   }
 
+  boolean hasItsLastPage() {
+    return call == null;
+  }
+
   @Override
   protected @Nullable Entry computeNext() {
     while (!entries.hasNext()) {

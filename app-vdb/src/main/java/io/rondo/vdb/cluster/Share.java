@@ -1,5 +1,7 @@
 package io.rondo.vdb.cluster;
 
+import static java.util.Comparator.comparingLong;
+
 import io.rondo.vdb.SqlException;
 import io.rondo.vdb.range.Check;
 import io.rondo.vdb.range.Op;
@@ -8,6 +10,7 @@ import io.rondo.vdb.range.Proposal;
 import io.rondo.vdb.range.Unpacker;
 import io.rondo.vdb.range.Write;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -65,6 +68,12 @@ final class Share {
 
   boolean isEmpty() {
     return checks.isEmpty() && assumed.isEmpty() && writes.isEmpty();
+  }
+
+  /** Asks whether the range still has the version of the first read. */
+  Site.Call confirm() {
+    Check oldest = Collections.min(checks, comparingLong(Check::version));
+    return verify(List.of(new Check(oldest.span(), oldest.version(), Check.NO_DIGEST))).get(0);
   }
 
   /** Asks whether these checks hold, in as many requests as it takes. */

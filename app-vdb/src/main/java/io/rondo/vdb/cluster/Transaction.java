@@ -19,8 +19,8 @@ import io.rondo.vdb.range.Unpacker;
 import io.rondo.vdb.range.Write;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +41,7 @@ public final class Transaction implements AutoCloseable {
   private long pin;
   private boolean frozen;
   private Locks.@Nullable Holder locks;
+  private List<Site.Call> confirmations = List.of();
 
   /** Starts a transaction. It sends nothing. */
   public Transaction(Cluster cluster) {
@@ -48,6 +49,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   private Share share(Layout table, Range range) {
+    confirmations = List.of(); // They would not cover what comes next.
     Share share = shares.get(range.group());
     if (share == null) {
       checkState(!frozen, "%s was not frozen with the other tables", table.name());
@@ -102,14 +104,36 @@ public final class Transaction implements AutoCloseable {
 
   /** Streams a span from all ranges, in the order of keys. They apply the condition, if any. */
   public Iterator<Entry> scan(Layout table, Span span, byte @Nullable [] condition) {
+    return merge(scans(table, span, condition));
+  }
+
+  /**
+   * As {@link #scan}, for a transaction that will do nothing else. If each range has just a page,
+   * the commit's questions are on their way while the rows are taken.
+   */
+  public Iterator<Entry> scanOnly(Layout table, Span span, byte @Nullable [] condition) {
+    List<Scan> scans = scans(table, span, condition);
+    boolean whole = scans.size() > 1 && scans.size() == shares.size();
+    for (Scan scan : scans) {
+      whole &= !scan.hasNext() || scan.hasItsLastPage();
+    }
+    if (whole) {
+      confirmations = shares.values().stream().map(Share::confirm).toList();
+    }
+    return merge(scans);
+  }
+
+  private List<Scan> scans(Layout table, Span span, byte @Nullable [] condition) {
     int pageBytes = SCAN_BYTES / table.ranges().size();
-    List<Scan> scans =
-        table.ranges().stream()
-            .map(range -> new Scan(share(table, range), span, condition, pageBytes))
-            .toList();
+    return table.ranges().stream()
+        .map(range -> new Scan(share(table, range), span, condition, pageBytes))
+        .toList();
+  }
+
+  private static Iterator<Entry> merge(List<Scan> scans) {
     return scans.size() == 1
         ? scans.get(0)
-        : Iterators.mergeSorted(scans, Comparator.comparing(Entry::key, Span.ORDER));
+        : Iterators.mergeSorted(scans, (a, b) -> Arrays.compareUnsigned(a.key(), b.key()));
   }
 
   /** Runs a query on a span of every range, and returns all their rows, or null if one cannot. */
@@ -250,7 +274,7 @@ public final class Transaction implements AutoCloseable {
   /** Commits, or fails with {@link SqlException}. */
   public void commit() {
     keepAssumptions();
-    new Commit(cluster, shares.values(), holder).run();
+    new Commit(cluster, shares.values(), holder).run(confirmations);
   }
 
   /**

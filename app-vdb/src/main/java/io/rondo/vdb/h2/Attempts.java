@@ -110,6 +110,7 @@ final class Attempts {
     Plan plan = freshPlan(sql);
     Planner used = planning.current();
     Work attempt = start(used, plan);
+    attempt.alone = !explicit;
     attempt.assuming = assume && plan.plainInsert;
     attempt.locking = plan.locks && (explicit || contention.losses() > 0);
     int mark = attempt.changeCount();

@@ -1,12 +1,8 @@
 package io.rondo.vdb.h2;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.h2.engine.CastDataProvider;
 import org.h2.engine.Constants;
-import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.WriteBuffer;
 import org.h2.mvstore.db.ValueDataType;
 import org.h2.result.RowFactory;
@@ -19,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class Codec {
   private static final ThreadLocal<WriteBuffer> BUFFER =
       ThreadLocal.withInitial(() -> new WriteBuffer(8192));
-
-  // In H2's format each of these is followed by one number of variable length.
-  private static final byte INTEGER_TAG = 4;
-  private static final byte BIGINT_TAG = 5;
 
   private static final CompareMode BINARY = CompareMode.getInstance(null, 0);
 
@@ -51,32 +43,16 @@ final class Codec {
 
   /** Without its type, a value of an enumeration comes back as its number. */
   Value[] decode(byte[] row, TypeInfo[] types) {
-    ByteBuffer in = ByteBuffer.wrap(row);
-    Value[] values = new Value[countOf(in)];
+    Decoder in = new Decoder(row);
+    Value[] values = new Value[in.count];
     for (int i = 0; i < values.length; i++) {
       values[i] = next(in, i, types);
     }
     return values;
   }
 
-  static int countOf(ByteBuffer row) {
-    int count = DataUtils.readVarInt(row);
-    checkArgument(count >= 0 && count <= row.remaining(), "a row is cut short");
-    return count;
-  }
-
-  /** Moves past the next value if it is a large integer, which H2 would take long to intern. */
-  static boolean skipInteger(ByteBuffer row) {
-    byte tag = row.get(row.position());
-    boolean integer = tag == INTEGER_TAG || tag == BIGINT_TAG;
-    if (integer) {
-      long unused = DataUtils.readVarLong(row.position(row.position() + 1));
-    }
-    return integer;
-  }
-
-  Value next(ByteBuffer row, int column, TypeInfo[] types) {
-    Value value = format.read(row);
+  Value next(Decoder row, int column, TypeInfo[] types) {
+    Value value = row.next(format);
     // The format leaves out the names of an enumeration's values and of a row's fields.
     return column < types.length
             && types[column].getExtTypeInfo() != null

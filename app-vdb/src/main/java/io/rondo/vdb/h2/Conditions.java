@@ -39,6 +39,9 @@ final class Conditions {
   private final Map<Integer, ExpressionColumn> joinedTo = new HashMap<>();
   private final String query;
 
+  /** Whether the ranges are sent all of the clause. */
+  final boolean complete;
+
   Conditions(TableFilter filter, @Nullable Expression where) {
     this.filter = filter;
     // Dropping a row on the inner side of an outer join would make a row of nulls in its place.
@@ -50,6 +53,7 @@ final class Conditions {
       noteJoin(part);
     }
     partsOf(filter.getJoinCondition()).forEach(this::noteJoin);
+    complete = own.size() == partsOf(where).size();
     query = "SELECT " + clause() + " FROM " + from(filter);
   }
 

@@ -46,6 +46,10 @@ final class Errors {
     return new SqlException(SqlException.UNSUPPORTED, "not supported: " + what);
   }
 
+  static LinkageError otherH2(ReflectiveOperationException cause) {
+    return new LinkageError("this is not the version of H2 that Rondo was built with", cause);
+  }
+
   static SqlException tooLarge(String message) {
     return new SqlException(SqlException.TOO_LARGE, message);
   }

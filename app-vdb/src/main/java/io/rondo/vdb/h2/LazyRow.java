@@ -1,6 +1,5 @@
 package io.rondo.vdb.h2;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.h2.message.DbException;
 import org.h2.result.Row;
@@ -12,7 +11,7 @@ import org.h2.value.Value;
 final class LazyRow extends Row {
   private final Codec codec;
   private final TypeInfo[] types;
-  private final ByteBuffer in;
+  private final Decoder in;
   private final Value[] values;
   private final int[] starts;
   private int passed;
@@ -20,23 +19,24 @@ final class LazyRow extends Row {
   LazyRow(byte[] row, Codec codec, TypeInfo[] types) {
     this.codec = codec;
     this.types = types;
-    in = ByteBuffer.wrap(row);
-    values = new Value[Codec.countOf(in)];
+    in = new Decoder(row);
+    values = new Value[in.count];
     starts = new int[values.length];
   }
 
   @Override
   public Value getValue(int column) {
     for (; passed <= column; passed++) {
-      starts[passed] = in.position();
-      if (passed == column || !Codec.skipInteger(in)) {
+      starts[passed] = in.position;
+      if (passed == column || !in.skipInteger()) {
         values[passed] = codec.next(in, passed, types);
       }
     }
     if (values[column] == null) {
-      int end = in.position();
-      values[column] = codec.next(in.position(starts[column]), column, types);
-      in.position(end);
+      int end = in.position;
+      in.position = starts[column];
+      values[column] = codec.next(in, column, types);
+      in.position = end;
     }
     return values[column];
   }
@@ -54,7 +54,7 @@ final class LazyRow extends Row {
 
   @Override
   public int getMemory() {
-    return in.capacity();
+    return in.row.length;
   }
 
   @Override

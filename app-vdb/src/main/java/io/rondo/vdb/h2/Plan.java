@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.Prepared;
@@ -56,6 +57,7 @@ final class Plan {
   private final boolean readsSchema;
   private final boolean streams;
   private final @Nullable Pushdown pushdown;
+  private final @Nullable Projection projection;
 
   Plan(Sandbox h2, Prepared prepared) {
     this.h2 = h2;
@@ -102,6 +104,7 @@ final class Plan {
             && settled
             && !readsSchema
             && Collections.disjoint(words, CHANGES);
+    projection = streams ? Projection.of((Select) prepared) : null;
   }
 
   /** H2 overlooks some of what subqueries use. This goes by names, and errs toward more. */
@@ -171,7 +174,8 @@ final class Plan {
             prepared,
             row -> spool.add(new Value[] {ValueVarchar.get(row[0].getString() + parts)}));
       } else if (streams) {
-        spool.drawFrom(h2.open(runner, (Query) prepared));
+        Supplier<Value @Nullable []> rows = projection == null ? null : projection.rows(work);
+        spool.drawFrom(rows == null ? h2.open(runner, (Query) prepared) : h2.open(runner, rows));
       } else if (pushdown == null || !pushdown.run(work, prepared.getParameters(), spool)) {
         h2.query(runner, prepared, spool::add);
       }

@@ -4,7 +4,6 @@ import static io.rondo.vdb.h2.Conditions.FLAGS;
 import static java.util.stream.Collectors.joining;
 
 import io.rondo.vdb.cluster.Layout;
-import io.rondo.vdb.range.Span;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -250,11 +249,12 @@ final class Pushdown {
     if (layout == null || sql == null || !work.access(table).isUnchanged()) {
       return false;
     }
-    Span span = ((RemoteIndex) filter.getIndex()).spanSought(layout);
+    RemoteIndex.Sweep sweep = ((RemoteIndex) filter.getIndex()).sweep(layout);
     List<byte[]> rows =
-        span == null
+        sweep == null
             ? null
-            : work.transaction.evaluate(layout, span, Scratch.request(sql, parameters, work.codec));
+            : work.transaction.evaluate(
+                layout, sweep.span(), Scratch.request(sql, parameters, work.codec));
     List<byte[]> merged =
         rows == null
             ? null

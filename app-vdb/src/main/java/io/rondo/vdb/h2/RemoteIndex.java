@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
@@ -35,12 +36,18 @@ import org.jspecify.annotations.Nullable;
  * next.
  */
 final class RemoteIndex extends BareIndex {
+  /** What H2 looks for: the rows within the bounds that also pass the test. */
+  record Search(Bounds bounds, Predicate<Row> test) {}
+
+  /** A search of one span in every range. */
+  record Sweep(Span span, Predicate<Row> test) {}
+
   final List<Integer> ids;
   private final RemoteTable remote;
   private final @Nullable TableFilter filter;
   private @Nullable Conditions conditions;
   private @Nullable RowCursor latest;
-  private @Nullable List<Bounds> sought;
+  private @Nullable List<Search> sought;
 
   RemoteIndex(
       RemoteTable table,
@@ -65,39 +72,50 @@ final class RemoteIndex extends BareIndex {
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     Bounds bounds = Bounds.of(session, indexColumns, first, last);
+    Predicate<Row> within = first == null && last == null ? null : between(first, last);
     if (sought != null) {
-      sought.add(bounds);
+      sought.add(new Search(bounds, within == null ? row -> true : within));
       return new RowCursor(Collections.emptyIterator());
     }
     Iterator<Row> rows = remote.access().find(this, bounds);
-    if (first != null || last != null) {
-      // H2 goes on changing the row that it searches with.
-      SearchRow low = first == null ? null : copy(first);
-      SearchRow high = last == null ? null : copy(last);
-      rows =
-          Iterators.filter(
-              rows,
-              row ->
-                  (low == null || compareRows(row, low) >= 0)
-                      && (high == null || compareRows(row, high) <= 0));
+    if (within != null) {
+      rows = Iterators.filter(rows, within::test);
     }
     latest = new RowCursor(rows);
     return latest;
   }
 
+  private Predicate<Row> between(@Nullable SearchRow first, @Nullable SearchRow last) {
+    // H2 goes on changing the row that it searches with.
+    SearchRow low = first == null ? null : copy(first);
+    SearchRow high = last == null ? null : copy(last);
+    return row ->
+        (low == null || compareRows(row, low) >= 0)
+            && (high == null || compareRows(row, high) <= 0);
+  }
+
+  /** Says whether the plan gives all of the primary key. */
+  boolean seeksOneRow() {
+    int[] masks = filter == null ? null : filter.getMasks();
+    return masks != null
+        && !ids.isEmpty()
+        && ids.equals(remote.storedKey())
+        && ids.stream().allMatch(id -> (masks[id] & IndexCondition.EQUALITY) != 0);
+  }
+
   /**
-   * Returns the keys that H2 would search with the present parameters, or null unless they are one
-   * span in every range. H2 tells that only by searching, so it is let search and finds nothing.
+   * Returns what H2 would search with the present parameters, or null unless that is one span in
+   * every range. H2 tells that only by searching, so it is let search and finds nothing.
    */
-  @Nullable Span spanSought(Layout layout) {
+  @Nullable Sweep sweep(Layout layout) {
     if (indexType.isScan()) {
-      return Span.ROWS;
+      return new Sweep(Span.ROWS, row -> true);
     }
     TableFilter user = filter;
     if (user == null) {
       return null;
     }
-    List<Bounds> searches = new ArrayList<>();
+    List<Search> searches = new ArrayList<>();
     sought = searches;
     try {
       user.startQuery(user.getSession());
@@ -109,9 +127,9 @@ final class RemoteIndex extends BareIndex {
     int slot = Stored.slotOf(layout, ids);
     return searches.size() != 1
             || slot < 0
-            || (slot == 0 && searches.get(0).fixed() == layout.key().size())
+            || (slot == 0 && searches.get(0).bounds().fixed() == layout.key().size())
         ? null
-        : searches.get(0).in(slot);
+        : new Sweep(searches.get(0).bounds().in(slot), searches.get(0).test());
   }
 
   private SearchRow copy(SearchRow row) {
@@ -185,12 +203,7 @@ final class RemoteIndex extends BareIndex {
     if (layout == null || filter == null) {
       return name;
     }
-    int[] masks = filter.getMasks();
-    boolean byKey =
-        masks != null
-            && !ids.isEmpty()
-            && ids.equals(layout.key())
-            && ids.stream().allMatch(id -> (masks[id] & IndexCondition.EQUALITY) != 0);
+    boolean byKey = seeksOneRow();
     String sent = byKey ? "" : conditions().map(Conditions::describe).orElse("");
     int ranges = layout.ranges().size();
     return "%s (%d of %d ranges%s)"

@@ -27,6 +27,7 @@ import org.h2.result.ResultInterface;
 import org.h2.result.ResultTarget;
 import org.h2.table.Table;
 import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A private H2 in memory whose user is no administrator, and so cannot load classes or touch files.
@@ -82,7 +83,7 @@ final class Sandbox implements AutoCloseable {
       field.setAccessible(true);
       return field;
     } catch (NoSuchFieldException e) {
-      throw new LinkageError("this is not the version of H2 that Rondo was built with", e);
+      throw Errors.otherH2(e);
     }
   }
 
@@ -168,13 +169,20 @@ final class Sandbox implements AutoCloseable {
     // Only the outermost query is lazy: subqueries run later, when this is off again.
     session.setLazyQueryExecution(true);
     try {
-      return new Flow(query.query(0));
+      ResultInterface result = query.query(0);
+      return new Flow(() -> result.next() ? result.currentRow() : null, result::close);
     } catch (RuntimeException | Error e) {
       endStatement();
       throw e;
     } finally {
       session.setLazyQueryExecution(false);
     }
+  }
+
+  /** As {@link #open(Command, Query)}, for a query whose rows come from elsewhere, until null. */
+  Flow open(Command command, Supplier<Value @Nullable []> rows) {
+    session.startStatementWithinTransaction(command);
+    return new Flow(rows, () -> {});
   }
 
   private void endStatement() {
@@ -185,10 +193,12 @@ final class Sandbox implements AutoCloseable {
 
   /** A query whose rows are found as they are asked for. */
   final class Flow {
-    private final ResultInterface result;
+    private final Supplier<Value @Nullable []> rows;
+    private final Runnable onClose;
 
-    private Flow(ResultInterface result) {
-      this.result = result;
+    private Flow(Supplier<Value @Nullable []> rows, Runnable onClose) {
+      this.rows = rows;
+      this.onClose = onClose;
     }
 
     /** Hands over rows while they are wanted, and says whether there may be more. */
@@ -196,17 +206,18 @@ final class Sandbox implements AutoCloseable {
       return guarded(
           () -> {
             while (wanted.getAsBoolean()) {
-              if (!result.next()) {
+              Value[] row = rows.get();
+              if (row == null) {
                 return false;
               }
-              sink.accept(result.currentRow());
+              sink.accept(row);
             }
             return true;
           });
     }
 
     void close() {
-      result.close();
+      onClose.run();
       endStatement();
     }
   }

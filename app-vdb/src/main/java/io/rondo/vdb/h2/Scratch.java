@@ -163,6 +163,7 @@ final class Scratch {
 
   private final class RowFilter implements RowLogic.Filter {
     private @Nullable Select select;
+    private boolean sure;
 
     RowFilter(byte[] request) {
       try {
@@ -174,6 +175,7 @@ final class Scratch {
 
     @Override
     public boolean test(byte[] row) {
+      sure = select != null;
       if (select == null) {
         return true;
       }
@@ -181,8 +183,14 @@ final class Scratch {
         select.getTopTableFilter().set(decode(row));
         return select.getExpressions().get(0).getBooleanValue(h2.session);
       } catch (DbException | OutOfMemoryError e) {
+        sure = false;
         return true;
       }
+    }
+
+    @Override
+    public boolean isSure() {
+      return sure;
     }
 
     @Override

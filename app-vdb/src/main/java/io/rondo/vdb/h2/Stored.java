@@ -147,7 +147,7 @@ final class Stored {
   private Iterator<Row> rowsOf(byte[] key, byte @Nullable [] row) {
     return row == null
         ? Collections.emptyIterator()
-        : List.of(decode(new Entry(key, 0, row))).iterator();
+        : List.of(decode(new Entry(key, 0, row, true))).iterator();
   }
 
   private Row decode(Entry entry) {

@@ -24,6 +24,9 @@ final class Work implements AutoCloseable {
   /** Whether an insert takes its keys to be free, and leaves it to a later check. */
   boolean assuming;
 
+  /** Whether the transaction ends with the present statement. */
+  boolean alone;
+
   /** Whether a row that is read by its key is locked first. */
   boolean locking;
 

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemoryShelf implements Shelf {
   private static final int LEAF_CELLS = 128;
+  private static final int NEAR_CELLS = 4;
   private static final byte[] LEAST_KEY = {};
 
   @SuppressWarnings("serial") // It is never serialized.
@@ -48,8 +49,15 @@ final class MemoryShelf implements Shelf {
 
     /** Returns the place of a key or, as its complement, where it would go. */
     int search(byte[] key) {
-      int low = 0;
-      for (int high = cells.size(); low < high; ) {
+      return search(key, 0, cells.size());
+    }
+
+    /**
+     * As {@link #search(byte[])}, for a key that is known to belong from {@code low} to before
+     * {@code high}.
+     */
+    int search(byte[] key, int low, int high) {
+      while (low < high) {
         int middle = (low + high) >>> 1;
         int order = Span.ORDER.compare(cells.get(middle).getKey(), key);
         if (order == 0) {
@@ -61,6 +69,12 @@ final class MemoryShelf implements Shelf {
         }
       }
       return ~low;
+    }
+
+    boolean encloses(byte[] key, int low, int high) {
+      return low <= high
+          && Span.ORDER.compare(cells.get(low).getKey(), key) <= 0
+          && Span.ORDER.compare(key, cells.get(high).getKey()) <= 0;
     }
 
     int countBelow(byte[] key) {
@@ -87,8 +101,16 @@ final class MemoryShelf implements Shelf {
   private @Nullable Cell seek(byte[] key) {
     if (!Arrays.equals(key, sought)) {
       sought = key;
-      leaf = leafOf(key);
-      place = leaf.search(key);
+      // Keys that count up, or are loaded in order, come close to the one before.
+      int last = place < 0 ? ~place : place;
+      int low = Math.max(0, last - NEAR_CELLS);
+      int high = Math.min(leaf.cells.size() - 1, last + NEAR_CELLS);
+      if (leaf.encloses(key, low, high)) {
+        place = leaf.search(key, low, high + 1);
+      } else {
+        leaf = leafOf(key);
+        place = leaf.search(key);
+      }
     }
     return place < 0 ? null : leaf.cells.get(place);
   }
@@ -191,7 +213,8 @@ final class MemoryShelf implements Shelf {
   public void refill(Frozen filler) throws IOException {
     sought = null;
     leaves.clear();
-    leaves.put(LEAST_KEY, new Leaf(LEAST_KEY, List.of()));
+    leaf = new Leaf(LEAST_KEY, List.of());
+    leaves.put(LEAST_KEY, leaf);
     filler.copyTo(this::put);
   }
 

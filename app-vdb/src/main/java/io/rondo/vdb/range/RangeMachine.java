@@ -211,7 +211,7 @@ public class RangeMachine implements StateMachine {
       case COPY ->
           !rows.shelf.defersRecut() && handover.follows(in.number(), in.number())
               ? Bytes.concat(
-                  reads.page(Span.read(in), COPY_BYTES, row -> true),
+                  reads.page(Span.read(in), COPY_BYTES),
                   new Packer().number(handover.backlog()).done())
               : CONFLICT;
       case CATCH_UP -> catchUp(in.number(), in.number(), in.flag());

@@ -9,7 +9,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -109,20 +108,20 @@ final class Reads {
 
   private byte[] page(View view, Span span, int limit, byte @Nullable [] condition, Packer out) {
     if (condition == null) {
-      return write(view, span, limit, row -> true, out);
+      return write(view, span, limit, null, out);
     }
     try (RowLogic.Filter filter = logic.filter(rows.shape.definition(), condition)) {
       return write(view, span, limit, filter, out);
     }
   }
 
-  byte[] page(Span span, int limit, Predicate<byte[]> filter) {
-    return write(rows.shelf, span, limit, filter, ok());
+  byte[] page(Span span, int limit) {
+    return write(rows.shelf, span, limit, null, ok());
   }
 
   /** Writes entries, a missing key, the key to go on from if there is more, and the digest. */
   private static byte[] write(
-      View view, Span span, int wanted, Predicate<byte[]> filter, Packer out) {
+      View view, Span span, int wanted, RowLogic.@Nullable Filter filter, Packer out) {
     int limit = Math.min(wanted, MAX_PAGE_BYTES);
     var walk =
         new Rows.Visitor() {
@@ -137,8 +136,8 @@ final class Reads {
               return false;
             }
             digest = Check.digest(digest, key, row);
-            if (filter.test(row)) {
-              out.bytes(key).number(rowKeyStart).bytes(row);
+            if (filter == null || filter.test(row)) {
+              out.bytes(key).number(rowKeyStart).bytes(row).flag(filter == null || filter.isSure());
             }
             return true;
           }

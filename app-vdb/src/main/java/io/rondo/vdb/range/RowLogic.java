@@ -14,8 +14,11 @@ public interface RowLogic {
    */
   byte[] keyOf(byte[] row, List<Integer> columns);
 
-  /** A condition on rows. In doubt it passes a row, as the caller tests each again. */
+  /** A condition on rows. In doubt it passes a row, for the caller to test again. */
   interface Filter extends Predicate<byte[]>, AutoCloseable {
+    /** Says whether the row that it last passed is known to meet the condition. */
+    boolean isSure();
+
     @Override
     void close();
   }

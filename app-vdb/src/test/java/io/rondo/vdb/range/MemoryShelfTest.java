@@ -21,7 +21,8 @@ class MemoryShelfTest {
     MemoryShelf shelf = new MemoryShelf();
     NavigableMap<byte[], byte[]> expected = new TreeMap<>(Span.ORDER);
     for (int step = 0; step < 60_000; step++) {
-      byte[] key = keys.get();
+      int near = step / 8 % 1500 + random.nextInt(6);
+      byte[] key = step / 100 % 2 == 0 ? keys.get() : Shorts.toByteArray((short) near);
       assertThat(shelf.get(key)).isSameAs(expected.get(key));
       byte[] value = step / 5000 % 3 == 0 && random.nextInt(4) > 0 ? new byte[0] : null;
       shelf.put(key, value);
