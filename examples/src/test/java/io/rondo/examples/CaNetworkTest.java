@@ -55,6 +55,7 @@ class CaNetworkTest {
     serve();
     office.ok("sns", "found", "Walkers", "--name", "Aiko", "--endorsements");
     assertThat(office.fails(2, "sns", "invite")).contains("--machine NAME");
+    assertThat(office.fails(2, "sns", "invite", "--machine", "a b")).contains("not 'a b'");
     byte[] invitation = office.ok("sns", "invite", "--machine", "ben").getBytes(UTF_8);
     assertThat(laptop.pipe(invitation, "sns", "join", "-", "--name", "Ben").err())
         .contains("Certified as 'ben'");

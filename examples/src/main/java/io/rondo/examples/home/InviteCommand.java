@@ -1,5 +1,6 @@
 package io.rondo.examples.home;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rondo.core.Node;
@@ -99,9 +100,10 @@ public final class InviteCommand extends ClientCommand {
 
   /** Throws unless {@code name} will do for a machine. */
   public static void checkName(String name) {
-    if (!name.matches("(?U)\\w[\\w.@-]{0,63}")) {
-      throw Failure.badInput("a NAME has up to 64 letters, digits and . _ @ -, not '%s'", name);
-    }
+    checkArgument(
+        name.matches("(?U)\\w[\\w.@-]{0,63}"),
+        "a machine's name has up to 64 letters, digits and . _ @ -, not '%s'",
+        name);
   }
 
   private Optional<NetworkCa> issuer(Pass pass, Terminal terminal) throws IOException {
