@@ -27,6 +27,7 @@ final class Experiments {
   private static final int CHORD_SUCCESSORS = 20;
   private static final int CHORD_LARGEST = 16_384;
   private static final int SYMPHONY_NODES = 32_768;
+  private static final int SCALE_NODES = 1000;
   private static final int PLACED_NODES = 16;
 
   private final long seed;
@@ -45,7 +46,7 @@ final class Experiments {
   }
 
   Figure scale() {
-    return new Scale(seed, nodes(Rings.MAX_LAID_OUT), terminal).figure();
+    return new Scale(seed, nodes(SCALE_NODES), terminal).figure();
   }
 
   Figure placement() {

@@ -46,7 +46,7 @@ final class FigureCommand extends Subcommand {
         "chord-failures: up to half of the nodes crash at once",
         "chord-churn: failed lookups as nodes come and go",
         "symphony-links: hops against long links",
-        "scale: hops, links, upkeep and load up to 100,000 nodes; needs 7 GB of heap",
+        "scale: hops, links, upkeep and load over a hundredfold growth, up to --nodes",
         "placement: the fullest member of small rings, with chosen and random keys",
         "anonymity: how often colluding relays unmask the proxy's users"
       })

@@ -2,7 +2,6 @@ package io.rondo.examples.sim;
 
 import static io.rondo.examples.sim.Figure.Style.CSV_ONLY;
 import static io.rondo.examples.sim.Figure.Style.MEASURED;
-import static java.lang.Double.NaN;
 
 import io.rondo.chord.Chord;
 import io.rondo.core.routing.Routing;
@@ -14,24 +13,17 @@ import io.rondo.symphony.Symphony;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** What a member pays as its ring grows a hundredfold: hops, links, upkeep and load. */
 final class Scale {
-  /** A Symphony member keeps all its links open, which takes 90 kB of heap. */
-  private static final int LARGEST_SYMPHONY = 32_768;
-
-  /** Upkeep takes minutes of virtual time to see, in which every member is at work. */
-  private static final int LARGEST_WITH_UPKEEP = 4096;
-
   /** Routers slow down to one refresh in this time. */
   private static final Duration PERIOD = Duration.ofMinutes(1);
 
   /** What a member of an idle ring sends in a second. */
   private record Upkeep(double packets, double bytes) {
-    static final Upkeep UNKNOWN = new Upkeep(NaN, NaN);
-
     static Upkeep of(Simulation sim) {
       sim.advance(PERIOD.multipliedBy(2));
       Simulation.Traffic before = sim.traffic();
@@ -44,7 +36,20 @@ final class Scale {
     }
   }
 
-  private record Run(LookupFigures lookups, Upkeep upkeep, Load load) {}
+  private record Run(LookupFigures lookups, Upkeep upkeep, Load load) {
+    @Override
+    public String toString() {
+      return String.format(
+          Locale.ROOT,
+          "  %.2f hops (99%%: %d), %d failed, %.1f links, %.2f packets and %.0f bytes a second",
+          lookups.meanHops(),
+          lookups.p99Hops(),
+          lookups.failed(),
+          lookups.meanLinks(),
+          upkeep.packets(),
+          upkeep.bytes());
+    }
+  }
 
   private final long seed;
   private final Terminal terminal;
@@ -65,9 +70,7 @@ final class Scale {
     List<Run> symphony = new ArrayList<>();
     for (int size : sizes) {
       chord.add(run(Chord.routing(), size));
-      if (size <= LARGEST_SYMPHONY) {
-        symphony.add(run(Symphony.routing(), size));
-      }
+      symphony.add(run(Symphony.routing(), size));
     }
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("nodes", "", CSV_ONLY, sizes.stream().map(Double::valueOf).toList()));
@@ -86,12 +89,15 @@ final class Scale {
   private Run run(Routing routing, int size) {
     terminal.note("Running %s with %s nodes", routing.name(), size);
     Simulation sim = Simulation.laidOut(seed, routing, size);
-    Upkeep upkeep = size <= LARGEST_WITH_UPKEEP ? Upkeep.of(sim) : Upkeep.UNKNOWN;
+    Upkeep upkeep = Upkeep.of(sim);
     sim.stopRepair();
-    return new Run(LookupFigures.of(sim), upkeep, Load.of(sim));
+    Run run = new Run(LookupFigures.of(sim), upkeep, Load.of(sim));
+    // The largest rings take most of an hour, so what is known is told at once.
+    terminal.note("%s", run);
+    return run;
   }
 
-  private List<Column> columns(String name, String label, List<Run> runs) {
+  private static List<Column> columns(String name, String label, List<Run> runs) {
     return List.of(
         new Column(name + "_hops", label, MEASURED, each(runs, run -> run.lookups().meanHops())),
         unplotted(name + "_p99_hops", runs, run -> run.lookups().p99Hops()),
@@ -101,14 +107,11 @@ final class Scale {
         unplotted(name + "_bytes_a_second", runs, run -> run.upkeep().bytes()));
   }
 
-  private Column unplotted(String name, List<Run> runs, ToDoubleFunction<Run> measure) {
+  private static Column unplotted(String name, List<Run> runs, ToDoubleFunction<Run> measure) {
     return new Column(name, name, CSV_ONLY, each(runs, measure));
   }
 
-  /** The largest sizes may have no run. */
-  private List<Double> each(List<Run> runs, ToDoubleFunction<Run> measure) {
-    return IntStream.range(0, sizes.size())
-        .mapToObj(i -> i < runs.size() ? measure.applyAsDouble(runs.get(i)) : NaN)
-        .toList();
+  private static List<Double> each(List<Run> runs, ToDoubleFunction<Run> measure) {
+    return runs.stream().map(measure::applyAsDouble).toList();
   }
 }
