@@ -76,12 +76,20 @@ record View(
     return new View(1, id, members, new Origin(0, 0, List.of(), 0), era, Doubt.unknown(missed));
   }
 
-  /** Returns one view to follow all of {@code views}, which have the same members and doubt. */
+  /**
+   * Returns one view to follow all of {@code views}, which have the same members and doubt. Its
+   * origin is the latest of them, which asks too much of the others' copies and never too little.
+   */
   static View common(long id, List<View> views) {
     View latest = Collections.max(views, Comparator.comparingLong(View::epoch));
     Era era = views.stream().map(View::era).reduce(latest.era, Era::joinedWith);
     return new View(
-        epochAfter(latest.epoch, latest.doubt), id, latest.members, null, era, latest.doubt);
+        epochAfter(latest.epoch, latest.doubt),
+        id,
+        latest.members,
+        latest.asOrigin(),
+        era,
+        latest.doubt);
   }
 
   private static long epochAfter(long epoch, @Nullable Doubt doubt) {

@@ -49,6 +49,18 @@ class RestartTest {
   }
 
   @Test
+  void aCommonViewThatBrokeAsItWasInstalledIsMadeGoodByTheViewBefore() {
+    List<Peer> members = Simulation.of(1, ROUTING, 3).nodes().stream().map(Node::self).toList();
+    View older = View.founding(1, members, Era.beginning(1, 0));
+    View newer = older.next(2, members, null);
+    View common = View.common(3, List.of(older, newer));
+    Doubt doubt = common.testimonyOf(members.subList(0, 1));
+
+    assertThat(doubt.after(older.testimonyOf(members.subList(1, 2)))).isNotNull();
+    assertThat(doubt.after(newer.testimonyOf(members.subList(1, 2)))).isNull();
+  }
+
+  @Test
   void aMemberThatNeverHeardOfTheViewInDoubtSaysSoUnlessItHasLostItsDisk() {
     Simulation sim = Simulation.of(1, ROUTING, 2);
     Peer survivor = sim.node(0).self();
