@@ -56,6 +56,7 @@ final class SimHost implements Host, Loop, Sockets {
   private @Nullable SimUdp udp;
   private long clockOffsetMillis;
   private long resumeNanos;
+  private int tasksInHand;
   private boolean paused;
   private boolean alive = true;
 
@@ -123,8 +124,17 @@ final class SimHost implements Host, Loop, Sockets {
       resumeNanos = 0;
       resume();
       events.after(0, node()::stop);
-      events.after(0, () -> alive = false);
+      events.after(0, this::endOnceIdle);
       events.runUntil(() -> !alive, 0);
+    }
+  }
+
+  /** A real loop runs every task that it has accepted, and callers' futures rest on that. */
+  private void endOnceIdle() {
+    if (tasksInHand == 0) {
+      alive = false;
+    } else {
+      events.after(0, this::endOnceIdle);
     }
   }
 
@@ -217,7 +227,13 @@ final class SimHost implements Host, Loop, Sockets {
     if (!alive) {
       throw new RejectedExecutionException("the node has stopped");
     }
-    events.after(0, () -> runNow(task));
+    tasksInHand++;
+    events.after(
+        0,
+        () -> {
+          tasksInHand--;
+          runNow(task);
+        });
   }
 
   @Override

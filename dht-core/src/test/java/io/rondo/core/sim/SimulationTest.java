@@ -64,6 +64,22 @@ class SimulationTest {
   }
 
   @Test
+  void aCallMadeAsItsNodeStopsFails() {
+    Simulation sim = Simulation.of(1, ROUTING, 1);
+    Bucket<String> bucket = bucket(sim.node(0));
+    bucket.put("key", "value").join();
+    CompletableFuture<?> first = bucket.get("key");
+    CompletableFuture<?> endless = getForEver(bucket);
+    first.join(); // The other call's callback is now the next event.
+    sim.crash(sim.node(0));
+    assertThatThrownBy(endless::join).hasCauseInstanceOf(NodeClosedException.class);
+  }
+
+  private static CompletableFuture<?> getForEver(Bucket<String> bucket) {
+    return bucket.get("key").thenCompose(value -> getForEver(bucket));
+  }
+
+  @Test
   void aPausedNodeAnswersOnlyWhenItWakes() {
     Simulation.run(
         1,
