@@ -90,16 +90,7 @@ final class Commit {
     if (shares.isEmpty() || (shares.size() == 1 && shares.get(0).replies == 1)) {
       return true;
     }
-    List<Site.Call> calls = asked.isEmpty() ? shares.stream().map(Share::confirm).toList() : asked;
-    try {
-      calls.forEach(Site.Call::answer);
-      return true;
-    } catch (SqlException e) {
-      if (e.isRetryable()) {
-        return false;
-      }
-      throw e;
-    }
+    return Share.allHold(asked.isEmpty() ? shares.stream().map(Share::confirm).toList() : asked);
   }
 
   private static void inOnePhase(Site site, Proposal proposal) {

@@ -57,17 +57,6 @@ public final class Evidence {
         (site, version) ->
             calls.addAll(
                 new Share(site).verify(List.of(new Check(Span.ROWS, version, Check.NO_DIGEST)))));
-    try {
-      if (cluster.refresh().epoch() != epoch) {
-        return false;
-      }
-      calls.forEach(Site.Call::answer);
-      return true;
-    } catch (SqlException e) {
-      if (e.isRetryable()) {
-        return false;
-      }
-      throw e;
-    }
+    return cluster.refresh().epoch() == epoch && Share.allHold(calls);
   }
 }

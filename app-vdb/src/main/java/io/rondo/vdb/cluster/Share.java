@@ -76,6 +76,19 @@ final class Share {
     return verify(List.of(new Check(oldest.span(), oldest.version(), Check.NO_DIGEST))).get(0);
   }
 
+  /** Awaits the answers to {@link #verify}, and says whether none was a conflict. */
+  static boolean allHold(List<Site.Call> calls) {
+    try {
+      calls.forEach(Site.Call::answer);
+      return true;
+    } catch (SqlException e) {
+      if (e.isRetryable()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   /** Asks whether these checks hold, in as many requests as it takes. */
   List<Site.Call> verify(List<Check> some) {
     return cut(some, Share::weight).stream()
