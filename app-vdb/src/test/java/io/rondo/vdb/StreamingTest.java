@@ -98,6 +98,15 @@ class StreamingTest {
   }
 
   @Test
+  void aCancellationIsNoticedBeforeTheFirstRowsAreIn() {
+    reader.query("SELECT * FROM t WHERE id = 1");
+    var unused = sim.addClient().bucket("b", String.class).get("k").thenRun(reader::cancel);
+    assertThatThrownBy(() -> reader.execute("SELECT id FROM t"))
+        .isInstanceOfSatisfying(
+            SqlException.class, e -> assertThat(e.sqlState()).isEqualTo("57014"));
+  }
+
+  @Test
   void itOutlastsOtherStatementsOfItsSessionOrElseFailsClearly() {
     Result cancelled = reader.execute("SELECT * FROM t");
     reader.cancel();

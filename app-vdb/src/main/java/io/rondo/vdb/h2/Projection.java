@@ -77,6 +77,7 @@ final class Projection {
     TypeInfo[] types = table.types();
     return () -> {
       while (entries.hasNext()) {
+        select.checkCanceled();
         Entry entry = entries.next();
         Value[] values = work.codec.decode(entry.row(), types);
         if (entry.sure() || passes(values, sweep.test())) {
@@ -90,7 +91,6 @@ final class Projection {
   private boolean passes(Value[] values, Predicate<Row> sought) {
     Row row = table.createRow(values, SearchRow.MEMORY_CALCULATE);
     filter.set(row);
-    select.checkCanceled();
     return sought.test(row) && select.getCondition().getBooleanValue(select.getSession());
   }
 
