@@ -1,6 +1,7 @@
 package io.rondo.vdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -136,6 +137,19 @@ class SameAnswersTest {
         !INSERT INTO t VALUES (3, -1)
         SELECT * FROM t
         """);
+  }
+
+  @Test
+  void aDomainMayNotReadATable() throws SQLException {
+    try (Twins twins = new Twins(1)) {
+      twins.sql.execute("CREATE TABLE k(id INT PRIMARY KEY)");
+      for (String query : List.of("SELECT id FROM k", "TABLE k")) {
+        assertThatThrownBy(
+                () -> twins.sql.execute("CREATE DOMAIN d AS INT CHECK (VALUE IN (" + query + "))"))
+            .hasMessage("not supported: a query in a domain");
+      }
+      twins.sql.execute("DROP TABLE k");
+    }
   }
 
   @Test

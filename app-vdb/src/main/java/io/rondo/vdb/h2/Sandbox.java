@@ -99,6 +99,11 @@ final class Sandbox implements AutoCloseable {
         && Kind.of(statement) != Kind.DEFINITION) {
       throw Errors.unsupported("this statement as part of a schema");
     }
+    // H2 does not note which tables a domain reads, and lets them be dropped under it.
+    if (statement.getType() == CommandInterface.CREATE_DOMAIN
+        && !Collections.disjoint(Kind.wordsOf(statement), List.of("SELECT", "TABLE"))) {
+      throw Errors.unsupported("a query in a domain");
+    }
     List<String> names = Kind.namesOf(statement);
     for (String function : REACHING_OUTSIDE) {
       if (Collections.indexOfSubList(names, List.of(function, "(")) >= 0) {
