@@ -55,9 +55,9 @@ record Segment(long stream, Kind kind, long number, ByteBuffer bytes) {
         }
       };
 
-  /** Data queues behind other data, which a slow line takes long over. */
+  /** Data queues behind other data, which a slow line takes long over. {@link Trunk} paces it. */
   static final Rpc<Segment, Boolean> DATA =
-      Rpc.bulk("stream/data/1", CODEC, Codec.BOOLEAN).withTimeout(Duration.ofMinutes(10));
+      Rpc.paced("stream/data/1", CODEC, Codec.BOOLEAN).withTimeout(Duration.ofMinutes(10));
 
   static final Rpc<Segment, Boolean> SIGNAL = Rpc.control("stream/signal/1", CODEC, Codec.BOOLEAN);
 

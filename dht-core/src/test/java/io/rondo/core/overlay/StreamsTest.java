@@ -15,6 +15,7 @@ import io.rondo.core.error.RefusedException;
 import io.rondo.core.error.StreamResetException;
 import io.rondo.core.error.UnreachableException;
 import io.rondo.core.sim.Simulation;
+import io.rondo.core.transport.Protocol;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -227,6 +228,33 @@ class StreamsTest {
           ends.sim().advance(seconds(10));
           assertThat(readAll(pair.get(1))).isEqualTo(noise(900 << 10));
         });
+  }
+
+  @Test
+  void streamOutlastsLanesThatOtherMessagesHaveFilled() {
+    Simulation.run(
+        1,
+        ROUTING,
+        1,
+        sim -> {
+          Ends ends = new Ends(sim, sim.addClient(), sim.node(0), new ArrayList<>());
+          ends.callee().accept("test/1", ends.accepted()::add);
+          List<ByteStream> pair = ends.open();
+          List<CompletableFuture<?>> lastOfEach =
+              List.of(flood(ends.caller(), ends.callee()), flood(ends.callee(), ends.caller()));
+          CompletableFuture<Void> written = pair.get(0).write(noise(100));
+          CompletableFuture<Void> finished = pair.get(0).finish();
+          lastOfEach.forEach(last -> assertFails(last, OverloadedException.class, "too much"));
+          assertThat(readAll(pair.get(1))).isEqualTo(noise(100));
+          written.join();
+          finished.join();
+        });
+  }
+
+  private static CompletableFuture<?> flood(Node from, Node to) {
+    Protocol<byte[], byte[]> unserved = new Protocol<>("flood/1", byte[].class, byte[].class);
+    byte[] large = new byte[6 << 20];
+    return Stream.generate(() -> from.request(to.id(), unserved, large)).limit(12).toList().get(11);
   }
 
   @Test

@@ -108,7 +108,7 @@ final class Connection implements Sockets.Receiver {
   }
 
   <Q, R> void call(Rpc<Q, R> rpc, Q request, GuardedReply<R> reply) {
-    if (calls.size() >= MAX_CALLS || outbox.isFull(rpc.bulk())) {
+    if (calls.size() >= MAX_CALLS || outbox.isFull(rpc.needsBulkRoom())) {
       reply.fail(new OverloadedException("too much is waiting to be sent to " + this));
       return;
     }
@@ -262,7 +262,7 @@ final class Connection implements Sockets.Receiver {
     Transport.Service<?, ?> service = transport.service(rpcId);
     if (service == null) {
       sendFailure(id, transport.notServed("this request"));
-    } else if (serving >= MAX_CALLS || outbox.isFull(service.rpc().bulk())) {
+    } else if (serving >= MAX_CALLS || outbox.isFull(service.rpc().needsBulkRoom())) {
       sendFailure(id, new OverloadedException(transport.self() + " has too many requests in hand"));
     } else {
       serve(service, from, id, message);
@@ -287,12 +287,12 @@ final class Connection implements Sockets.Receiver {
 
     @Override
     public void succeed(R answer) {
-      if (closed || outbox.isFull(rpc.bulk())) {
+      if (closed || outbox.isFull(rpc.needsBulkRoom())) {
         fail(new OverloadedException(transport.self() + " has too many answers to send"));
         return;
       }
       RondoException failure =
-          send(outbox.begin(Frames.REPLY, rpc.bulk()).writeInt(id), rpc.reply(), answer);
+          send(outbox.begin(Frames.REPLY, rpc.needsBulkRoom()).writeInt(id), rpc.reply(), answer);
       if (failure == null) {
         serving--;
       } else {

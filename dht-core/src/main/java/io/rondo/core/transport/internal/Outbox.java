@@ -25,7 +25,7 @@ final class Outbox {
   /** What all of a node's outboxes may hold. */
   static final long SHARED_BYTES = 128 << 20;
 
-  /** Streams pace themselves to half of this, and a refusal would break them. */
+  /** Short messages to a peer that reads go on, however many others have stalled. */
   private static final long LEAST_BULK_BYTES = 4 << 20;
 
   private final ByteBufAllocator allocator;

@@ -239,6 +239,7 @@ public final class ScopedTransport extends Transport {
         new AskedCodec<>(rpc.request()),
         new AnswerCodec<>(rpc.reply()),
         rpc.bulk(),
+        rpc.paced(),
         rpc.timeout());
   }
 
