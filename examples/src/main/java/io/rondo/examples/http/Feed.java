@@ -66,6 +66,18 @@ final class Feed {
     proceed();
   }
 
+  /** Says whether the watch has yet to tell the value that {@link #beginAt} was given. */
+  boolean isSeeking() {
+    return first != null;
+  }
+
+  void stopSeeking() {
+    if (first != null) {
+      first.letGo();
+      first = null;
+    }
+  }
+
   /** Ends the stream after the events that are waiting, or fails the request if it has none. */
   void fail(RuntimeException cause) {
     if (started) {
@@ -81,7 +93,7 @@ final class Feed {
     context.vertx().cancelTimer(timer);
     dropWaiting();
     dropCurrent();
-    dropFirst();
+    stopSeeking();
   }
 
   private void proceed() {
@@ -92,7 +104,7 @@ final class Feed {
         if (reached && !next.event().isFound()) {
           take().event().letGo();
         }
-        dropFirst();
+        stopSeeking();
         start();
       } else {
         take().event().letGo();
@@ -176,13 +188,6 @@ final class Feed {
       current.letGo();
       current = null;
       restOfCurrent = Collections.emptyIterator();
-    }
-  }
-
-  private void dropFirst() {
-    if (first != null) {
-      first.letGo();
-      first = null;
     }
   }
 }

@@ -5,7 +5,9 @@ import io.rondo.core.Node;
 import io.rondo.core.Registration;
 import io.rondo.core.error.OverloadedException;
 import io.vertx.core.Context;
+import io.vertx.core.Handler;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WatchRoute {
   private static final int HEARTBEATS_IN_PATIENCE = 4;
+  private static final Duration LONGEST_SEEK = Duration.ofSeconds(1);
 
   private record Name(String bucket, String key) {}
 
@@ -61,7 +64,28 @@ final class WatchRoute {
           feed.close();
         });
     watch.add(feed);
-    reads.when(watch::readPresent, context, present -> feed.beginAt(new Event(present, budget)));
+    begin(feed, watch, context);
+  }
+
+  /** The store's watch may never tell what was read, if an expiry came close by. */
+  private void begin(Feed feed, SharedWatch watch, RoutingContext context) {
+    Handler<Long> again =
+        timer -> {
+          if (feed.isSeeking()) {
+            feed.stopSeeking();
+            watch.add(feed);
+            begin(feed, watch, context);
+          }
+        };
+    reads.when(
+        watch::readPresent,
+        context,
+        present -> {
+          feed.beginAt(new Event(present, budget));
+          if (feed.isSeeking()) {
+            context.vertx().setTimer(LONGEST_SEEK.toMillis(), again);
+          }
+        });
   }
 
   private final class SharedWatch {

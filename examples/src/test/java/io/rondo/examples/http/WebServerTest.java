@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ObjectArrays;
+import com.google.common.reflect.Reflection;
 import io.rondo.chord.Chord;
 import io.rondo.core.Bucket;
 import io.rondo.core.Group;
@@ -36,8 +37,10 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -276,6 +279,28 @@ final class WebServerTest {
         later.body().close();
       }
     }
+  }
+
+  @Test
+  @Timeout(30)
+  void aWatchBeginsThoughTheValueThatItReadExpiredUntold() throws Exception {
+    bucket.put("renewed", "lasting".getBytes(UTF_8)).join();
+    AtomicBoolean firstRead = new AtomicBoolean(true);
+    Bucket<?> fleeting =
+        Reflection.newProxy(
+            Bucket.class,
+            (proxy, method, arguments) ->
+                method.getName().equals("get") && firstRead.getAndSet(false)
+                    ? CompletableFuture.completedFuture(Optional.of("brief".getBytes(UTF_8)))
+                    : method.invoke(bucket, arguments));
+    Node around =
+        Reflection.newProxy(
+            Node.class,
+            (proxy, method, arguments) ->
+                method.getName().equals("bucket") ? fleeting : method.invoke(node, arguments));
+    web = WebServer.start(around, new Address("127.0.0.1", 0), TOKEN, Limits.USUAL);
+    assertThat(events(watch("renewed")).next().get("value").asText()).isEqualTo("lasting");
+    assertThat(firstRead).isFalse();
   }
 
   @Test
