@@ -86,8 +86,11 @@ final class LauncherTest {
     assertRuns(launch());
     Path log = packed.resolveSibling("archive.log");
     Files.delete(log);
+    FileTime built = Files.getLastModifiedTime(packed);
+    script(packed, "old");
+    Files.setLastModifiedTime(packed, built);
     assertRuns(launch());
-    assertThat(log).doesNotExist();
+    assertThat(log).as("in a copy, such as a container's image").doesNotExist();
 
     script(packed, "new");
     Files.setLastModifiedTime(packed, FileTime.fromMillis(0));
