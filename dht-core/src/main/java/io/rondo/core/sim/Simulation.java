@@ -372,7 +372,12 @@ public final class Simulation {
 
   /** Stops all repair of rings, links and ranges for good, to see how lookups fare without it. */
   public void stopRepair() {
-    nodes().forEach(node -> host(node).node().member().freeze());
+    nodes().forEach(this::stopRepair);
+  }
+
+  /** Stops one member's repair for good. It still answers the others. */
+  public void stopRepair(Node member) {
+    host(member).node().member().freeze();
   }
 
   /** Returns the node's long links. */

@@ -77,6 +77,8 @@ final class FigureCommand extends Subcommand {
     if (nodes != null) {
       Rings.checkSize(nodes);
     }
+    // The simulated stores are empty, so the ranges that an experiment breaks are no news.
+    System.setProperty("org.slf4j.simpleLogger.log.io.rondo.core.store", "error");
     Files.createDirectories(out.toAbsolutePath());
     Figure figure = experiment.apply(new Experiments(seed, nodes, terminal));
     String csv = figure.toCsv();

@@ -2,8 +2,10 @@ package io.rondo.examples.sim;
 
 import static io.rondo.examples.sim.Figure.Style.CSV_ONLY;
 import static io.rondo.examples.sim.Figure.Style.MEASURED;
+import static java.util.Comparator.comparing;
 
 import io.rondo.chord.Chord;
+import io.rondo.core.Node;
 import io.rondo.core.routing.Routing;
 import io.rondo.core.sim.Simulation;
 import io.rondo.examples.cli.Terminal;
@@ -19,17 +21,24 @@ import java.util.stream.IntStream;
 
 /** What a member pays as its ring grows a hundredfold: hops, links, upkeep and load. */
 final class Scale {
+  /** Upkeep takes minutes of virtual time to see, so only this many members are kept at it. */
+  private static final int AT_WORK = 1000;
+
   /** Routers slow down to one refresh in this time. */
   private static final Duration PERIOD = Duration.ofMinutes(1);
 
-  /** What a member of an idle ring sends in a second. */
+  /**
+   * What a member of an idle ring sends in a second. It answers as often as it is answered, so that
+   * is also the traffic which each causes in a stretch of the ring, while the rest only answer.
+   */
   private record Upkeep(double packets, double bytes) {
     static Upkeep of(Simulation sim) {
+      sim.nodes().stream().sorted(comparing(Node::id)).skip(AT_WORK).forEach(sim::stopRepair);
       sim.advance(PERIOD.multipliedBy(2));
       Simulation.Traffic before = sim.traffic();
       sim.advance(PERIOD);
       Simulation.Traffic after = sim.traffic();
-      double memberSeconds = sim.nodes().size() * (double) PERIOD.toSeconds();
+      double memberSeconds = Math.min(AT_WORK, sim.nodes().size()) * (double) PERIOD.toSeconds();
       return new Upkeep(
           (after.packets() - before.packets()) / memberSeconds,
           (after.bytes() - before.bytes()) / memberSeconds);
@@ -89,10 +98,9 @@ final class Scale {
   private Run run(Routing routing, int size) {
     terminal.note("Running %s with %s nodes", routing.name(), size);
     Simulation sim = Simulation.laidOut(seed, routing, size);
-    Upkeep upkeep = Upkeep.of(sim);
-    sim.stopRepair();
-    Run run = new Run(LookupFigures.of(sim), upkeep, Load.of(sim));
-    // The largest rings take most of an hour, so what is known is told at once.
+    // Lookups come first, as the stretch that is kept at work breaks off from the rest.
+    Run run = new Run(LookupFigures.of(sim), Upkeep.of(sim), Load.of(sim));
+    // The largest rings take many minutes, so what is known is told at once.
     terminal.note("%s", run);
     return run;
   }
