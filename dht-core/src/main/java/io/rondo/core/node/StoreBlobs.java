@@ -285,11 +285,14 @@ final class StoreBlobs implements Blobs {
 
   private CompletableFuture<?> removeTree(
       HashCode blob, HashCode hash, CompletableFuture<Optional<Entry>> index) {
-    return index.thenCompose(
-        found ->
-            found.isEmpty()
-                ? NOTHING_TO_DO
-                : removeChildren(blob, found.get()).thenCompose(done -> erase(blob, hash)));
+    // An index that is not found may be across a partition, so it is erased all the same.
+    return index
+        .thenCompose(
+            found ->
+                found.isEmpty()
+                    ? NOTHING_TO_DO
+                    : removeChildren(blob, found.get()).thenApply(done -> true))
+        .thenCompose(done -> erase(blob, hash));
   }
 
   private CompletableFuture<?> removeChildren(HashCode blob, Entry index) {

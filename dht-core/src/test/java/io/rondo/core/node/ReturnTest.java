@@ -15,10 +15,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Functions;
 import com.google.common.collect.Maps;
+import io.rondo.core.BlobId;
+import io.rondo.core.Blobs;
 import io.rondo.core.Bucket;
 import io.rondo.core.Change;
 import io.rondo.core.Node;
 import io.rondo.core.Status;
+import io.rondo.core.identity.Identity;
 import io.rondo.core.sim.Simulation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -194,6 +197,31 @@ class ReturnTest {
               .endsWith(
                   new Change<>(Optional.of("winner"), Optional.of("marked"), true),
                   new Change<>(Optional.of("marked"), Optional.of("plain"), false));
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBlobThatIsRemovedWhereItsPutHasNotArrivedStaysRemoved(boolean owned) {
+    Simulation.run(
+        1,
+        ROUTING,
+        3,
+        sim -> {
+          awaitHealthy(sim);
+          Identity owner = Identity.generate();
+          List<Blobs> blobs =
+              sim.nodes().stream()
+                  .map(node -> owned ? node.blobs("b", owner) : node.blobs("b"))
+                  .toList();
+          sim.partition(List.of(sim.node(0)));
+          sim.advance(seconds(17));
+          BlobId id = blobs.get(0).put(new byte[100]).join();
+          sim.advance(seconds(1));
+          blobs.get(1).remove(id).join();
+          sim.heal();
+          awaitHealthy(sim);
+          assertThat(blobs).allSatisfy(each -> assertThat(each.size(id).join()).isEmpty());
         });
   }
 
