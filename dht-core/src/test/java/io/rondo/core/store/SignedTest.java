@@ -358,7 +358,8 @@ class SignedTest {
           sim.node(0).blobs("files").remove(id).join();
           Liar liar = new Liar(sim.node(0));
           sim.advance(seconds(1));
-          liar.alter(forgeries().get(1));
+          // The removal without an owner left a tombstone, which has no room for a signature.
+          liar.alter(held -> held.proof().hasRemaining() ? forgeries().get(1).apply(held) : held);
           sim.add().ready().join();
           sim.advance(Duration.ofMinutes(10));
           for (Node reader : sim.nodes()) {
