@@ -39,6 +39,7 @@ final class Duties {
   private final Janitor janitor;
   private final Succession succession;
   private final Repair repair;
+  private final Reservations reservations;
   private final Policy policy;
   private final SpanMap<Optional<Vigil>> vigils = new SpanMap<>(Optional.empty());
 
@@ -48,13 +49,20 @@ final class Duties {
   /** Spans that this node could not hand over as it left, for want of anyone to take them. */
   private final SpanMap<Boolean> unwanted = new SpanMap<>(false);
 
-  Duties(Transport transport, Holdings holdings, Janitor janitor, Repair repair, Policy policy) {
+  Duties(
+      Transport transport,
+      Holdings holdings,
+      Janitor janitor,
+      Repair repair,
+      Reservations reservations,
+      Policy policy) {
     this.transport = transport;
     this.self = transport.self();
     this.loop = transport.loop();
     this.holdings = holdings;
     this.janitor = janitor;
     this.repair = repair;
+    this.reservations = reservations;
     this.policy = policy;
     succession = new Succession(transport, holdings);
     repair.onClockReading(policy.clock::compareWith);
@@ -307,6 +315,11 @@ final class Duties {
         .thenCompose(
             copied ->
                 copied.size() == newcomers.size()
+                    ? reservations.reserve(newcomers, span, view)
+                    : completedFuture(false))
+        .thenCompose(
+            reserved ->
+                reserved
                     ? succession
                         .propose(span, view, view.next(loop.random().nextLong(), wanted, doubt))
                         .thenApply(done -> true)

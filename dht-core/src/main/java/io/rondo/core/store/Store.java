@@ -73,6 +73,7 @@ public final class Store {
   final Holdings holdings;
   private final Replica replica;
   private final Repair repair;
+  private final Reservations reservations;
   private final Duties duties;
   private final Steward steward;
   private final Janitor janitor;
@@ -104,7 +105,9 @@ public final class Store {
     Shelf shelf = new Shelf(holdings, storage, janitor, subscribers, rules, quotas, shards);
     replica = new Replica(transport, holdings, storage, shelf, shards, rules, offload, policy);
     repair = new Repair(transport, holdings, storage, shelf);
-    duties = new Duties(transport, holdings, janitor, repair, policy);
+    reservations =
+        new Reservations(transport, holdings, () -> ring.hasJoined() && !policy.isLeaving());
+    duties = new Duties(transport, holdings, janitor, repair, reservations, policy);
     steward = new Steward(transport, ring, lookups, holdings, duties);
     transport.serve(Survey.RPC, this::onSurvey);
     transport.handle(ACCEPT_LOSS, this::onAcceptLoss);
@@ -201,11 +204,13 @@ public final class Store {
     steward.wake();
   }
 
-  /** Says whether nothing is left here that anyone could take. */
+  /** Says whether nothing is left here that anyone could take, and nothing is on its way here. */
   public boolean isHandedOver() {
     return !ring.hasJoined()
-        || holdings.pieces(Span.ALL).stream()
-            .allMatch(piece -> !piece.value().concerns(self) || duties.isUnwanted(piece.span()));
+        || (reservations.areOver()
+            && holdings.pieces(Span.ALL).stream()
+                .allMatch(
+                    piece -> !piece.value().concerns(self) || duties.isUnwanted(piece.span())));
   }
 
   Storage storage() {

@@ -28,6 +28,8 @@ final class Departure {
 
   static CompletableFuture<List<Boolean>> of(Replicas replicas) {
     replicas.takeNoMore();
+    // A blank one has no leader to ask, and might be filled and given a vote before the node stops.
+    replicas.active().stream().filter(Replica::isBlank).forEach(replicas::discard);
     return Attempts.gather(replicas.active(), replica -> new Departure(replica).start());
   }
 
@@ -41,7 +43,7 @@ final class Departure {
     Peer leader = replica.peerOf(replica.raft.leader());
     long now = around.loop().nanoTime();
     boolean hopeless = now - ledNanos > WAIT_FOR_A_LEADER.toNanos() || now - deadlineNanos > 0;
-    if (!replica.isActive() || replica.isBlank() || hopeless) {
+    if (!replica.isActive() || hopeless) {
       over.complete(!hopeless);
     } else if (leader == null) {
       around.loop().schedule(POLL, this::ask);
