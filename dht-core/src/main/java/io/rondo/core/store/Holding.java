@@ -1,5 +1,7 @@
 package io.rondo.core.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rondo.core.transport.Peer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +154,15 @@ record Holding(@Nullable View view, boolean counted, @Nullable Past past, Vote v
         && view != null
         && !view.includes(self)
         && view.members().stream().anyMatch(member -> member.id().equals(self.id()));
+  }
+
+  /** Says whether it counts, in a view that does not call lost what this copy has brought back. */
+  boolean isServing() {
+    if (!counted || past == null || view == null || !view.isLost()) {
+      return counted;
+    }
+    Doubt left = requireNonNull(view.doubt()).after(past.testimony());
+    return left != null && left.witnesses().isEmpty();
   }
 
   boolean needsPruning() {

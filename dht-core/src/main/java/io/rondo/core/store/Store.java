@@ -188,14 +188,14 @@ public final class Store {
     reply.succeed(true);
   }
 
-  /** Says whether this node counts in every range that its neighbours would have it hold. */
+  /** Says whether this node serves every range that its neighbours would have it hold. */
   public boolean isCaughtUp() {
     Neighbourhood around = ring.neighbourhood();
     return ring.isMember()
         && policy.isRingLargeEnough()
         && Site.at(self.position(), around) != null
         && properSites(around).stream()
-            .allMatch(site -> holdings.allMatch(site.span(), Holding::counted));
+            .allMatch(site -> holdings.allMatch(site.span(), Holding::isServing));
   }
 
   /** Starts handing every range to the members that stay. */

@@ -3,6 +3,7 @@ package io.rondo.core.store;
 import static io.rondo.core.sim.Sims.ROUTING;
 import static io.rondo.core.sim.Sims.awaitPlaced;
 import static io.rondo.core.sim.Sims.bucket;
+import static io.rondo.core.sim.Sims.numbered;
 import static io.rondo.core.sim.Sims.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -45,6 +46,38 @@ class RestartTest {
           sim.advance(seconds(60));
           List<Node> back = members.stream().map(sim::restart).toList();
           back.forEach(member -> assertThat(bucket(member).get("key").join()).contains("value"));
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.rondo.core.sim.Sims#fewSeeds")
+  void aMemberThatBringsBackALostRangeIsReadyOnlyOnceMissesThereAreAnswered(long seed) {
+    Simulation.run(
+        seed,
+        ROUTING,
+        1,
+        sim -> {
+          for (int i = 0; i < 4; i++) {
+            sim.builder()
+                .dataDirectory(Path.of("disk-" + i))
+                .join(sim.node(0).address())
+                .start()
+                .ready()
+                .join();
+          }
+          awaitPlaced(sim);
+          Node survivor = sim.node(0);
+          // The three that follow it are all the replicas of one range.
+          Node first = sim.ownerOf(survivor.self().position() + 1);
+          Node second = sim.ownerOf(first.self().position() + 1);
+          Node third = sim.ownerOf(second.self().position() + 1);
+          List.of(first, second, third).forEach(sim::crash);
+          sim.advance(seconds(60));
+          assertThat(sim.nodes()).anyMatch(node -> node.status().join().lostShare() > 0);
+
+          Node back = sim.restart(first);
+          back.ready().join();
+          assertThat(bucket(back).getAll(numbered("absent", 200).keySet()).join()).isEmpty();
         });
   }
 
