@@ -38,6 +38,8 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- How many seeds each randomised simulator test runs. -->
     <rondo.seeds>24</rondo.seeds>
+    <!-- Most modules' tests end before the optimising compiler, tier 4, has paid for itself. -->
+    <rondo.compilerTier>1</rondo.compilerTier>
   </properties>
 
   <dependencyManagement>
@@ -211,7 +213,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <forkCount>2</forkCount>
-            <argLine>-XX:+UseParallelGC</argLine>
+            <argLine>-XX:+UseParallelGC -XX:TieredStopAtLevel=${rondo.compilerTier}</argLine>
             <systemPropertyVariables>
               <rondo.seeds>${rondo.seeds}</rondo.seeds>
             </systemPropertyVariables>
@@ -361,6 +363,7 @@
       <id>long</id>
       <properties>
         <rondo.seeds>1000</rondo.seeds>
+        <rondo.compilerTier>4</rondo.compilerTier>
       </properties>
     </profile>
   </profiles>

@@ -12,6 +12,10 @@
   <artifactId>dht-core</artifactId>
   <description>Identity, transport, the ring, the replicated store and the simulator.</description>
 
+  <properties>
+    <rondo.compilerTier>4</rondo.compilerTier>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
