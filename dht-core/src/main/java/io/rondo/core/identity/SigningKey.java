@@ -30,15 +30,15 @@ public final class SigningKey {
       CacheBuilder.newBuilder().maximumSize(32_768).build();
 
   /** A point keeps the tables that its first check builds, which makes later ones quicker. */
-  private static final Cache<HashCode, SigningKey> RECENT =
+  private static final Cache<NodeId, SigningKey> RECENT =
       CacheBuilder.newBuilder().maximumSize(512).build();
 
   private final ECPublicKeyParameters point;
   private final NodeId id;
 
-  private SigningKey(byte[] encoded) {
+  private SigningKey(NodeId id, byte[] encoded) {
+    this.id = id;
     point = P256.decode(encoded);
-    id = NodeId.ofEncodedKey(encoded);
   }
 
   /**
@@ -50,7 +50,7 @@ public final class SigningKey {
     checkArgument(encoded.length == BYTES, "not a P-256 public key");
     return RECENT
         .asMap()
-        .computeIfAbsent(HashCode.fromBytes(encoded), unused -> new SigningKey(encoded));
+        .computeIfAbsent(NodeId.ofEncodedKey(encoded), id -> new SigningKey(id, encoded));
   }
 
   /** Returns the id of the key's owner. */

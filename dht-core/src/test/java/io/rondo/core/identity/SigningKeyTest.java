@@ -3,9 +3,22 @@ package io.rondo.core.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SigningKeyTest {
+  @Test
+  void theKeysOfHundredsOfSignersAreAllKeptThoughTheyStartAlike() {
+    List<byte[]> encoded =
+        Stream.generate(() -> Identity.generate().encodedPublicKey()).limit(300).toList();
+    List<SigningKey> first = encoded.stream().map(SigningKey::fromBytes).toList();
+
+    for (int i = 0; i < encoded.size(); i++) {
+      assertThat(SigningKey.fromBytes(encoded.get(i))).isSameAs(first.get(i));
+    }
+  }
+
   @Test
   void aSignatureThatWasFoundGoodIsGoodForNothingElse() {
     Identity signer = Identity.generate();
